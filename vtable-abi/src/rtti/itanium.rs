@@ -1,7 +1,7 @@
 //! Itanium C++ ABI, section 2.9.5.
 
 use super::{Datum, Definer, Kind, Number, Record, Request, Rtti, has_repeated_base, int};
-use crate::{Abi, Arch, Os};
+use crate::{Abi, Arch, Dispatch, Os};
 use alloc::{format, vec, vec::Vec};
 
 const NO_BASES: &str = "_ZTVN10__cxxabiv117__class_type_infoE";
@@ -22,8 +22,14 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
         Some(_) => (format!("{label}_name"), Kind::Unique),
         None => (format!("_ZTS{type_name}"), Kind::Shared),
     };
-    let is_non_unique = (target.arch, target.os, definer)
-        == (Arch::Aarch64, Os::Apple, Definer::Cpp { has_key_function: false });
+    let has_key_function = match definer {
+        Definer::Cpp { has_key_function } => has_key_function,
+        // C++ declares our methods without bodies, so any that is virtual and not pure will do.
+        Definer::Us => hierarchy[class].methods.iter().any(|it| it.dispatch == Dispatch::Virtual),
+    };
+    let is_non_unique = (target.arch, target.os) == (Arch::Aarch64, Os::Apple)
+        && name.private.is_none()
+        && !has_key_function;
     let name_pointer =
         Datum::Pointer(name_label.clone(), if is_non_unique { NON_UNIQUE_NAME } else { 0 });
 
