@@ -35,7 +35,7 @@ pub(super) const fn place(class: &mut Metrics, bases: &mut [Base<'_>], fields: &
         field.offset = data_size.next_multiple_of(field.align);
         if let Some(record) = field.record {
             // Fields never overlap each other, so only a base can be in the way.
-            while collides(record, field.instance, field.offset, bases) {
+            while any_empty_in_field(field, 0, Test::IsAmong(bases)) {
                 field.offset += field.align;
             }
             class.holds_empty_class |= record.metrics.holds_empty_class;
@@ -96,19 +96,25 @@ const fn any_empty(record: &Record<'_>, instance: u64, offset: usize, test: Test
     }
     let mut index = 0;
     while index < record.fields.len() {
-        let field = &record.fields[index];
-        if let Some(member) = field.record {
-            let mut element = 0;
-            while member.metrics.holds_empty_class && element < field.size {
-                if any_empty(member, field.instance, offset + field.offset + element, test) {
-                    return true;
-                }
-                element += member.metrics.size;
-            }
+        if any_empty_in_field(&record.fields[index], offset, test) {
+            return true;
         }
         index += 1;
     }
     any_empty_in_bases(record.bases, offset, test)
+}
+
+/// Looks at every element of the field, whose class starts at `offset`.
+const fn any_empty_in_field(field: &Field<'_>, offset: usize, test: Test<'_, '_>) -> bool {
+    let Some(member) = field.record else { return false };
+    let mut element = 0;
+    while member.metrics.holds_empty_class && element < field.size {
+        if any_empty(member, field.instance, offset + field.offset + element, test) {
+            return true;
+        }
+        element += member.metrics.size;
+    }
+    false
 }
 
 const fn any_empty_in_bases(bases: &[Base<'_>], offset: usize, test: Test<'_, '_>) -> bool {

@@ -38,6 +38,8 @@ struct Family {
     with_fields: u8,
     with_methods: u8,
     over_aligned: u8,
+    class_typed: u8,
+    arrays: u8,
 }
 
 struct Generator {
@@ -61,11 +63,14 @@ impl Generator {
     }
 
     fn start_family(&mut self, first: ClassId) {
+        let is_mostly_empty = self.chance(30);
         self.family = Family {
             first,
-            with_fields: self.pick(&[20, 45, 80]),
-            with_methods: self.pick(&[15, 50, 90]),
+            with_fields: if is_mostly_empty { 25 } else { self.pick(&[20, 45, 80]) },
+            with_methods: if is_mostly_empty { 3 } else { self.pick(&[15, 50, 90]) },
             over_aligned: self.pick(&[0, 10, 30]),
+            class_typed: if is_mostly_empty { 95 } else { 40 },
+            arrays: if is_mostly_empty { 60 } else { 25 },
         };
     }
 
@@ -141,10 +146,11 @@ impl Generator {
         let suits = |program: &Program, class: ClassId| {
             program.pure_methods(class).is_empty() && (program[class].is_pod || !in_pod)
         };
-        let member = if self.chance(40) { self.relative(room, suits) } else { None };
+        let member =
+            if self.chance(self.family.class_typed) { self.relative(room, suits) } else { None };
         Field {
             element: member.map_or_else(|| Type::Scalar(self.pick(&SCALARS)), Type::Class),
-            array_length: self.chance(25).then(|| self.pick(&[1, 2, 3])),
+            array_length: self.chance(self.family.arrays).then(|| self.pick(&[1, 2, 3])),
             min_align: if self.chance(50) { self.alignment() } else { None },
         }
     }
