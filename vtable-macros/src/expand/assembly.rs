@@ -1,0 +1,148 @@
+//! Writes RTTI with `global_asm!`. Rust statics cannot be weak, refer weakly to a runtime that may
+//! be absent, or hold image-relative offsets.
+
+use crate::{model::Model, parse::Kind as MethodKind};
+use proc_macro2::TokenStream;
+use quote::quote;
+use std::fmt::Write;
+use vtable_abi::{
+    Abi, Arch, Os, Target,
+    rtti::{self, Datum, Definer, Kind, Number, Record, Request, Rtti},
+};
+
+pub fn rtti_of(model: &Model) -> Rtti {
+    let has_key_function = || model.block.methods.iter().any(|method| method.kind != MethodKind::Plain && method.body.is_none() && method.options.pure.is_none());
+    rtti::build(Request {
+        hierarchy: &model.ancestry.hierarchy,
+        class: model.id,
+        tables: model.tables(),
+        definer: if model.own().flags.is_extern { Definer::Cpp { has_key_function: has_key_function() } } else { Definer::Us },
+        label: &|class| format!("__vtable_rtti_{:016x}", model.ancestry[class].id),
+        target: model.target,
+    })
+}
+
+pub fn expand(model: &Model) -> TokenStream {
+    let Rtti { records, table_records } = rtti_of(model);
+    let mut writer = Writer { target: model.target, native_abi: model.native_abi, text: String::new(), offsets: Vec::new() };
+    for record in &records {
+        writer.record(record, table_records.contains(&record.label));
+    }
+    let Writer { text, offsets, .. } = writer;
+    let runtime = &model.runtime;
+    let header = (!table_records.is_empty()).then(|| quote!(info = sym INFO, mark = const #runtime::MARK,));
+    let syntax = (model.target.arch != Arch::Aarch64).then(|| quote!(options(att_syntax)));
+    quote!(::core::arch::global_asm!(#text, #(const Shared::RECORD.offset_of(#offsets),)* #header #syntax);)
+}
+
+struct Writer {
+    target: Target,
+    native_abi: Abi,
+    text: String,
+    /// The subobjects whose offsets are the numbered operands.
+    offsets: Vec<usize>,
+}
+
+impl Writer {
+    fn line(&mut self, line: impl std::fmt::Display) {
+        let _ = writeln!(self.text, "{line}");
+    }
+
+    /// Names hold only identifier characters, so quotes are enough to keep them text.
+    fn symbol(&self, label: &str) -> String {
+        let prefix = if label.starts_with('?') { "" } else { self.target.symbol_prefix() };
+        format!("\"{prefix}{label}\"")
+    }
+
+    fn word(&self) -> &'static str {
+        if self.target.pointer_size() == 8 { ".quad" } else { ".long" }
+    }
+
+    fn record(&mut self, record: &Record, is_in_table: bool) {
+        let symbol = self.symbol(&record.label);
+        let pointer_size = self.target.pointer_size();
+        // Two declarations of one C++ class can end up in one object file.
+        let is_shared = record.kind == Kind::Shared;
+        if is_shared {
+            self.line(format!(".ifndef {symbol}"));
+        }
+        self.open_section(record, &symbol);
+        if is_in_table {
+            self.header(record);
+        } else {
+            self.line(format!(".balign {pointer_size}"));
+        }
+        self.line(format!("{symbol}:"));
+        for datum in &record.data {
+            self.datum(datum);
+        }
+        if self.target.os == Os::Linux {
+            self.line(format!(".type {symbol}, @object\n.size {symbol}, . - {symbol}"));
+        }
+        self.line(".popsection");
+        if is_shared {
+            self.line(".endif");
+        }
+    }
+
+    /// A section of its own lets the linker drop each record that nothing uses.
+    fn open_section(&mut self, Record { label, kind, data }: &Record, symbol: &str) {
+        let (section, flags) = if matches!(data[..], [Datum::Text(_)]) { (".rodata", "a") } else { (".data.rel.ro", "aw") };
+        self.line(match (self.target.os, kind) {
+            (Os::Linux, Kind::Shared) => format!(".pushsection \"{section}.{label}\", \"{flags}G\", @progbits, {symbol}, comdat\n.weak {symbol}"),
+            (Os::Linux, _) => format!(".pushsection \"{section}.{label}\", \"{flags}\", @progbits\n.globl {symbol}\n.hidden {symbol}"),
+            (Os::Apple, Kind::Shared) => format!(".pushsection __DATA,__const\n.globl {symbol}\n.weak_definition {symbol}"),
+            (Os::Apple, _) => format!(".pushsection __DATA,__const\n.globl {symbol}\n.private_extern {symbol}"),
+            (Os::Windows, Kind::Shared) => format!(".pushsection \".rdata${label}\", \"dr\", discard, {symbol}\n.globl {symbol}"),
+            (Os::Windows, Kind::Unique) => format!(".pushsection \".rdata${label}\", \"dr\", one_only, {symbol}\n.globl {symbol}"),
+            (Os::Windows, Kind::Writable) => format!(".pushsection \".data${label}\", \"dw\", one_only, {symbol}\n.globl {symbol}"),
+        });
+    }
+
+    /// The class's address and the mark, placed as `vtable_rt::rtti::our_class` expects.
+    fn header(&mut self, record: &Record) {
+        self.line(format!(".balign {}", 2 * self.target.pointer_size()));
+        if self.target.os == Os::Apple {
+            // Otherwise the linker would treat the record and its header as separate blocks.
+            let (header, symbol) = (self.symbol(&format!("{}_header", record.label)), self.symbol(&record.label));
+            self.line(format!("{header}:\n.alt_entry {symbol}"));
+        }
+        self.line(format!("{} 0, {{info}}, {{mark}}", self.word()));
+    }
+
+    fn datum(&mut self, datum: &Datum) {
+        let word = self.word();
+        let line = match datum {
+            Datum::Pointer(label, bytes) => format!("{word} {} + {bytes:#x}", self.symbol(label)),
+            // Microsoft's runtime is not there, and uses this vptr only to delete a `type_info`.
+            Datum::RuntimePointer(..) if self.target.abi != self.native_abi => format!("{word} 0"),
+            Datum::RuntimePointer(label, bytes) => {
+                let symbol = self.symbol(label);
+                match (self.target.abi, self.target.os) {
+                    // Rust's own unwinding needs the same symbol.
+                    (Abi::Microsoft, _) => {}
+                    // Apple's linker wants to know the library even of a weak symbol. It is part of the system.
+                    (_, Os::Apple) => self.line(".linker_option \"-lc++\""),
+                    _ => self.line(format!(".weak {symbol}")),
+                }
+                format!("{word} {symbol} + {bytes}")
+            }
+            Datum::ImageRelative(label) => format!(".rva {}", self.symbol(label)),
+            Datum::Word(number) => format!("{word} {}", self.number(*number)),
+            Datum::Int(number) => format!(".long {}", self.number(*number)),
+            Datum::Text(text) => format!(".asciz \"{text}\""),
+        };
+        self.line(line);
+    }
+
+    fn number(&mut self, number: Number) -> String {
+        match number {
+            Number::Fixed(value) => value.to_string(),
+            Number::Offset { subobject: 0, flags, .. } => flags.to_string(),
+            Number::Offset { subobject, shift, flags } => {
+                self.offsets.push(subobject);
+                format!("({{{}}} << {shift}) + {flags}", self.offsets.len() - 1)
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Both ends of a call at the level of the ABI: calling a function pointer with a method's
+//! signature, and defining a function that C++ can call so.
+
+use crate::{
+    model::{MethodFlags, Model},
+    parse::Signature,
+    tokens::{bare, is_extern_function, is_primitive, is_scalar, is_void, name_elided, replace_idents},
+};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Lifetime, Type, spanned::Spanned};
+use vtable_abi::Convention;
+
+pub struct Call<'a> {
+    model: &'a Model,
+    signature: &'a Signature,
+    flags: MethodFlags,
+    /// The result. A constructor has none.
+    output: Option<&'a Type>,
+    is_member: bool,
+}
+
+/// How a function hands over its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Return {
+    Value,
+    /// Through a pointer that follows `this`, which it also returns.
+    Pointer,
+}
+
+pub fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+impl<'a> Call<'a> {
+    pub fn new(model: &'a Model, signature: &'a Signature, flags: MethodFlags) -> Self {
+        let is_constructor = signature.is_constructor();
+        let output = signature.output.as_ref().filter(|_| !is_constructor);
+        Self { model, signature, flags, output, is_member: is_constructor || signature.receiver.is_some() }
+    }
+
+    /// `extern "…"`, or nothing for a slot that only Rust calls.
+    pub fn abi(&self) -> TokenStream {
+        match self.model.target.convention(self.flags.convention()) {
+            _ if self.flags.is_rust => quote!(),
+            Convention::Thiscall if self.is_member => quote!(extern "thiscall-unwind"),
+            Convention::Stdcall => quote!(extern "stdcall-unwind"),
+            _ => quote!(extern "C-unwind"),
+        }
+    }
+
+    /// Only a constant can tell whether a type is an empty struct, so all that might be one travel
+    /// as their `CppType::Passed`.
+    fn is_converted(&self, ty: &Type) -> bool {
+        !self.flags.is_rust && self.model.target.passes_empty_records() && !is_scalar(ty)
+    }
+
+    /// The result type, if it comes through a pointer in case it is a struct.
+    pub fn possibly_indirect(&self) -> Option<&'a Type> {
+        self.output.filter(|ty| self.is_member && !self.flags.is_rust && self.model.target.members_return_records_indirectly() && !is_scalar(ty))
+    }
+
+    /// Whether a function with the Rust signature and [`Self::abi`] is what C++ expects.
+    pub fn is_verbatim(&self) -> bool {
+        self.possibly_indirect().is_none() && !self.types().any(|ty| self.is_converted(ty))
+    }
+
+    fn types(&self) -> impl Iterator<Item = &'a Type> + use<'a> {
+        self.signature.parameters.iter().map(|parameter| &parameter.ty).chain(self.output)
+    }
+
+    /// Statements that compile only if every type can cross to C++.
+    pub fn type_checks(&self) -> TokenStream {
+        let runtime = &self.model.runtime;
+        let parameters = self.signature.parameters.iter().map(|parameter| &parameter.ty);
+        let doubtful = parameters.chain(self.output.filter(|ty| !is_void(ty))).filter(|ty| !self.flags.is_rust && !is_primitive(ty) && !is_extern_function(ty));
+        doubtful.map(|ty| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;)).collect()
+    }
+
+    /// A constant expression: whether the result comes through a pointer.
+    pub fn is_record(&self, ty: &Type) -> TokenStream {
+        let public = &self.model.public;
+        let is_own = |name: &Ident| self.signature.lifetimes.iter().any(|own| own.ident == *name);
+        let ty = replace_idents(ty.to_token_stream(), &|name, is_lifetime| (is_lifetime && is_own(name)).then(|| quote!(_)));
+        quote!(<#ty as #public::CppType>::IS_RECORD)
+    }
+
+    /// Calls `function`, a `*const ()`, with `this` and the method's parameters. Needs `unsafe`.
+    pub fn invoke(&self, function: &TokenStream, this: Option<TokenStream>) -> TokenStream {
+        let (runtime, abi, out) = (&self.model.runtime, self.abi(), local("out"));
+        let call = |out: Option<TokenStream>, result: TokenStream| {
+            let parameters = self.signature.parameters.iter().map(|parameter| self.convert(quote!(to_passed), &parameter.ty, parameter.name.to_token_stream()));
+            let arguments: Vec<_> = this.iter().cloned().chain(out).chain(parameters).collect();
+            let types = arguments.iter().map(|_| quote!(_));
+            quote!(::core::mem::transmute::<*const (), unsafe #abi fn(#(#types),*) #result>(#function)(#(#arguments),*))
+        };
+        let by_value = match self.output {
+            None => call(None, quote!()),
+            Some(ty) if matches!(bare(ty), Type::Never(_)) => call(None, quote!(-> !)),
+            Some(ty) => self.convert(quote!(from_passed), ty, call(None, quote!(-> _))),
+        };
+        let Some(ty) = self.possibly_indirect() else { return by_value };
+        let (is_record, by_pointer) = (self.is_record(ty), call(Some(quote!(#out.as_mut_ptr())), quote!(-> *mut ())));
+        quote! {
+            if #is_record {
+                let mut #out = ::core::mem::MaybeUninit::uninit();
+                #by_pointer;
+                #runtime::from_passed(#out.assume_init())
+            } else {
+                #by_value
+            }
+        }
+    }
+
+    fn convert(&self, conversion: TokenStream, ty: &Type, value: TokenStream) -> TokenStream {
+        let runtime = &self.model.runtime;
+        if self.is_converted(ty) { quote!(#runtime::#conversion(#value)) } else { value }
+    }
+
+    fn passed(&self, ty: &Type, spelled: TokenStream) -> TokenStream {
+        let public = &self.model.public;
+        if self.is_converted(ty) { quote!(<#spelled as #public::CppType>::Passed) } else { spelled }
+    }
+
+    /// The lifetimes to declare, the type of `this`, and the result with its borrow of `this`.
+    fn with_erased_receiver(&self) -> (TokenStream, TokenStream, Option<TokenStream>) {
+        let runtime = &self.model.runtime;
+        let named = self.signature.receiver.as_ref().and_then(|receiver| receiver.lifetime.clone());
+        let fresh = named.is_none().then(|| Lifetime::new("'__this", Span::call_site()));
+        let lifetimes = fresh.iter().chain(&self.signature.lifetimes);
+        let borrow = named.as_ref().or(fresh.as_ref());
+        let output = self.output.zip(borrow).map(|(ty, borrow)| name_elided(ty.to_token_stream(), borrow));
+        (quote!(#(#lifetimes),*), quote!(#runtime::This<#borrow>), output)
+    }
+
+    /// The signature as a type, which is the same in every class that overrides it properly.
+    pub fn as_type(&self) -> TokenStream {
+        let (lifetimes, this, output) = self.with_erased_receiver();
+        let (types, output) = (self.signature.parameters.iter().map(|parameter| &parameter.ty), output.into_iter());
+        quote!(for<#lifetimes> fn(#this, #(#types),*) #(-> #output)*)
+    }
+
+    /// Defines a slot's function. It steps back `offset` bytes to `Self` and calls `body`.
+    pub fn entry(&self, name: &Ident, body: &Ident, offset: &TokenStream, guard: Option<TokenStream>, returns: Return) -> TokenStream {
+        let (abi, [this, out, result, guard_name]) = (self.abi(), ["this", "out", "result", "guard"].map(local));
+        let (lifetimes, this_type, output) = self.with_erased_receiver();
+        let parameters = self.signature.parameters.iter().map(|parameter| {
+            let (name, ty) = (&parameter.name, self.passed(&parameter.ty, parameter.ty.to_token_stream()));
+            quote!(#name: #ty)
+        });
+        let arguments = self.signature.parameters.iter().map(|parameter| self.convert(quote!(from_passed), &parameter.ty, parameter.name.to_token_stream()));
+        let mut value = quote!(Self::#body(#this.owner(#offset), #(#arguments),*));
+        if let Some(guard) = guard {
+            value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });
+        }
+        let mut output = self.output.zip(output).map(|(ty, spelled)| {
+            value = self.convert(quote!(to_passed), ty, value.clone());
+            self.passed(ty, spelled)
+        });
+        let mut out_parameter = None;
+        if returns == Return::Pointer {
+            output = output.map(|ty| quote!(*mut #ty));
+            out_parameter = Some(quote!(#out: #output,));
+            value = quote!({ #out.write(#value); #out });
+        }
+        let output = output.into_iter();
+        quote! {
+            unsafe #abi fn #name<#lifetimes>(#this: #this_type, #out_parameter #(#parameters),*) #(-> #output)* {
+                unsafe { #value }
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The class's run-time description, and the RTTI that leads to it.
+
+use super::{assembly, number, tables};
+use crate::{model::Model, tokens::hash};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn expand(model: &Model) -> TokenStream {
+    let runtime = &model.runtime;
+    let own = model.own();
+    let (name, abi) = (&own.name, model.abi());
+    let cpp_type_name = (own.flags.is_extern && own.flags.is_named).then(|| model.ancestry.hierarchy[model.id].name.type_name(model.target.abi));
+    let key = cpp_type_name.as_ref().map_or(own.id, hash) as u32;
+    let cpp_type_name = cpp_type_name.map_or(quote!(None), |name| quote!(Some(#name)));
+    let bases = model.bases.iter().enumerate().map(|(index, (base, _))| {
+        let ty = model.as_static(&base.ty);
+        quote!(#runtime::BaseInfo::of::<#ty>(Self::RECORD.bases[#index].offset))
+    });
+    let classes = number(model.ancestry.hierarchy.ids().len());
+    let tables = tables::descriptions(model);
+    let rtti = assembly::expand(model);
+    // `global_asm!` must be an item of a module, and a module cannot see the items of a function.
+    // `Shared` is the bridge.
+    quote! {
+        mod __class {
+            pub(super) struct Shared;
+            pub(super) static INFO: #runtime::ClassInfo = Shared::INFO;
+            #rtti
+        }
+        impl __class::Shared {
+            const BASES: &'static [#runtime::BaseInfo] = &[#(#bases),*];
+            const INFO: #runtime::ClassInfo = #runtime::ClassInfo {
+                name: #name,
+                cpp_type_name: ::core::option::Option::#cpp_type_name,
+                abi: #abi,
+                key: #key,
+                bases: Self::BASES,
+                tables: &[#(#tables),*],
+                casts: &#runtime::CastIndex::<[_; #runtime::buckets(#classes)]>::new(&raw const __class::INFO, #key, Self::BASES),
+            };
+        }
+    }
+}

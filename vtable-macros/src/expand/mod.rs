@@ -1,0 +1,77 @@
+//! Turns a model into Rust. No ABI rule lives here; they come from `vtable-abi`.
+
+mod assembly;
+mod call;
+mod info;
+mod layout;
+mod lifecycle;
+mod methods;
+mod structure;
+mod tables;
+mod traits;
+
+pub use structure::structure;
+
+use crate::{model::Model, tokens::replace_idents};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+
+pub fn class(model: &Model) -> TokenStream {
+    let methods = methods::expand(model);
+    let (layout, info, tables, traits) = (layout::expand(model), info::expand(model), tables::expand(model), traits::expand(model));
+    quote! {
+        #methods
+        #[allow(deprecated, private_bounds, private_interfaces, clippy::all, clippy::pedantic, clippy::restriction)]
+        const _: () = { #layout #info #tables #traits };
+    }
+}
+
+fn number(value: usize) -> Literal {
+    Literal::usize_unsuffixed(value)
+}
+
+impl Model {
+    /// `impl<…> Trait for Class<…>`, for every instance of the struct. `Trait for` may be empty.
+    fn impl_for_struct(&self, trait_for: TokenStream) -> TokenStream {
+        let (generics, _, bounds) = self.class.generics.split_for_impl();
+        let ty = self.struct_type();
+        quote!(impl #generics #trait_for #ty #bounds)
+    }
+
+    /// The same for the instances that the `#[methods]` block covers.
+    fn impl_for_block(&self, trait_for: TokenStream) -> TokenStream {
+        let (generics, _, bounds) = self.block.generics.split_for_impl();
+        let ty = &self.block.self_type;
+        quote!(impl #generics #trait_for #ty #bounds)
+    }
+
+    fn struct_type(&self) -> TokenStream {
+        let (name, (_, arguments, _)) = (&self.class.ident, self.class.generics.split_for_impl());
+        quote!(#name #arguments)
+    }
+
+    /// A type from the struct, for use outside its `impl`s.
+    fn without_self(&self, ty: impl ToTokens) -> TokenStream {
+        replace_idents(ty.into_token_stream(), &|ident, _| (ident == "Self").then(|| self.struct_type()))
+    }
+
+    /// The same for use in constants and statics. Lifetimes affect neither layout nor code.
+    fn as_static(&self, ty: impl ToTokens) -> TokenStream {
+        let is_own = |name: &_| self.class.generics.lifetimes().any(|own| own.lifetime.ident == *name);
+        replace_idents(self.without_self(ty), &|name, is_lifetime| (is_lifetime && is_own(name)).then(|| quote!(static)))
+    }
+
+    /// The offset of a subobject, as a constant expression.
+    fn offset_of(&self, subobject: usize) -> TokenStream {
+        let runtime = &self.runtime;
+        match subobject {
+            0 => quote!(0),
+            _ => quote!(const { <Self as #runtime::Storage>::RECORD.offset_of(#subobject) }),
+        }
+    }
+
+    fn abi(&self) -> TokenStream {
+        let (runtime, abi) = (&self.runtime, quote::format_ident!("{}", format!("{:?}", self.target.abi)));
+        quote!(#runtime::Abi::#abi)
+    }
+}

@@ -1,0 +1,115 @@
+//! The tables: their descriptions, and the words built from those.
+
+use super::{assembly, methods, number};
+use crate::model::Model;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use vtable_abi::{
+    Abi, DESTRUCTOR,
+    tables::{Role, Slot, Table},
+};
+
+/// Where slot 0 of each table lies among the class's words, and the number of words.
+pub fn starts(model: &Model) -> (Vec<usize>, usize) {
+    let mut end = 0;
+    let start = |table: &Table| {
+        let start = end + model.target.abi.table_prefix();
+        end = start + table.slots.len();
+        start
+    };
+    (model.tables().tables.iter().map(start).collect(), end)
+}
+
+fn own_slots(table: &Table) -> impl Iterator<Item = (usize, &Slot)> {
+    table.slots.iter().enumerate().filter(|(_, slot)| slot.subobject == 0)
+}
+
+/// A `TableInfo` for each table.
+pub fn descriptions(model: &Model) -> Vec<TokenStream> {
+    let Model { runtime, public, .. } = model;
+    let tables = &model.tables().tables;
+    let describe_slot = |(index, slot): (usize, &Slot)| {
+        let method = model.ancestry.method(slot.class, slot.method);
+        let name = if method.key == DESTRUCTOR { "drop" } else { &method.key };
+        let kind = match slot.role {
+            Role::Method if method.flags.is_pure => format_ident!("Pure"),
+            role => format_ident!("{}", format!("{role:?}")),
+        };
+        let (index, this_table) = (number(index), number(tables.partition_point(|table| table.subobject < slot.this)));
+        quote!(#runtime::OwnSlot(#index, #name, #public::SlotKind::#kind, #this_table))
+    };
+    let describe = |(table, start): (&Table, usize)| {
+        let (start, len, own) = (number(start), number(table.slots.len()), own_slots(table).map(describe_slot));
+        let origin = table.origin.map_or(quote!(None), |origin| {
+            let (base, table) = (number(origin.base), number(origin.table));
+            quote!(Some((#base, #table)))
+        });
+        quote!(#runtime::TableInfo { start: #start, len: #len, origin: ::core::option::Option::#origin, own: &[#(#own),*] })
+    };
+    tables.iter().zip(starts(model).0).map(describe).collect()
+}
+
+fn function(model: &Model, table: &Table, slot: &Slot) -> TokenStream {
+    let (runtime, subobject) = (&model.runtime, number(table.subobject));
+    let destructor = match slot.role {
+        Role::Method => return methods::slot_function(model, slot, table.subobject),
+        Role::CompleteDestructor => quote!(complete_destructor),
+        Role::DeletingDestructor => quote!(deleting_destructor),
+        Role::ScalarDeletingDestructor => quote!(scalar_deleting_destructor),
+    };
+    quote!(#runtime::#destructor::<Self, #subobject> as *const ())
+}
+
+/// Whether the tables are a static. Those of a template cannot be, and those of an `extern` class
+/// refer to C++ symbols that only its subclasses should need.
+fn is_static(model: &Model) -> bool {
+    !model.class.is_template() && !model.own().flags.is_extern
+}
+
+/// The value of `Class::TABLES`.
+pub fn reference(model: &Model) -> TokenStream {
+    if is_static(model) { quote!(&__TABLES) } else { quote!(&Self::__WORDS) }
+}
+
+pub fn expand(model: &Model) -> Option<TokenStream> {
+    if !model.is_dynamic() {
+        return None;
+    }
+    let Model { runtime, public, .. } = model;
+    let words = starts(model).1 + usize::from(model.has_instance_id());
+    let bases = model.bases.iter().map(|(base, _)| model.as_static(&base.ty));
+    let records = assembly::rtti_of(model).table_records.into_iter().map(|label| {
+        quote!({ unsafe extern "C" { #[link_name = #label] static RTTI: u8; } &raw const RTTI })
+    });
+    let functions = model.tables().tables.iter().flat_map(|table| own_slots(table).map(move |(_, slot)| function(model, table, slot)));
+    let header = model.impl_for_block(quote!());
+    let definition = is_static(model).then(|| {
+        let ty = model.as_static(quote!(Self));
+        let symbol = final_table_symbol(model).into_iter();
+        quote!(#(#[unsafe(export_name = #symbol)])* static __TABLES: [#runtime::Word; #words] = <#ty>::__WORDS;)
+    });
+    Some(quote! {
+        #header {
+            const __WORDS: [#runtime::Word; #words] = #runtime::assemble(
+                &__class::INFO,
+                &[#(<#bases as #public::Class>::TABLES),*],
+                &[#(#records),*],
+                &[#(#functions),*],
+                <Self as #public::Class>::INSTANCE,
+            );
+        }
+        #definition
+    })
+}
+
+/// clang casts to a final class by comparing the vptr with the class's table symbol.
+fn final_table_symbol(model: &Model) -> Option<String> {
+    let flags = model.own().flags;
+    (flags.is_final && flags.is_named && model.target.abi == Abi::Itanium).then(|| model.table_symbols().swap_remove(0).symbol)
+}
+
+impl Model {
+    pub(super) fn table_symbols(&self) -> Vec<vtable_abi::names::TableSymbol> {
+        vtable_abi::names::table_symbols(&self.ancestry.hierarchy, &self.all_tables, self.id, self.target.abi)
+    }
+}

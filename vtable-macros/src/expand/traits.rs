@@ -1,0 +1,131 @@
+//! The trait implementations that tell Rust what the class can do.
+
+use super::{lifecycle, number};
+use crate::{
+    model::Model,
+    parse::{Member, Mode},
+    tokens::{is_primitive, name_of},
+};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Generics, TypeParam, TypeParamBound, WherePredicate, spanned::Spanned};
+
+pub fn expand(model: &Model) -> TokenStream {
+    let Model { public, runtime, .. } = model;
+    let members = model.class.members().map(|member| name_of(&member.ident));
+    let instance = model.has_instance_id().then(|| {
+        quote!(const INSTANCE: ::core::option::Option<&'static ::core::any::TypeId> = ::core::option::Option::Some(&::core::any::TypeId::of::<Self>());)
+    });
+    let (header, lifecycle) = (model.impl_for_block(quote!(#public::Class for)), lifecycle::class_items(model));
+    let is_broken = model.own().flags.is_broken;
+    let markers = [
+        (quote!(Polymorphic), model.is_dynamic() || is_broken),
+        (quote!(VirtualDestructor), model.has_virtual_destructor() || is_broken),
+        (quote!(Concrete), model.is_concrete()),
+        (quote!(CastTarget), model.is_cast_target()),
+    ];
+    let markers = markers.into_iter().filter(|(_, applies)| *applies).map(|(name, _)| model.impl_for_block(quote!(#public::#name for)));
+    let flags = model.own().flags;
+    let threads = [("Send", flags.is_send), ("Sync", flags.is_sync)].into_iter().filter(|(_, applies)| *applies).map(|(name, _)| thread_safety(model, name));
+    let (deref, ancestors) = (deref(model), ancestors(model));
+    let values = (model.mode == Mode::Pod).then(|| pod_constructor(model));
+    quote! {
+        unsafe #header {
+            const MEMBERS: &'static [&'static str] = &[#(#members),*];
+            const INFO: &'static #runtime::ClassInfo = &__class::INFO;
+            #instance
+            #lifecycle
+        }
+        #(unsafe #markers {})*
+        #(#threads)*
+        #deref
+        #ancestors
+        #values
+    }
+}
+
+impl Model {
+    /// Lifetimes are erased from an object, so a cast could not check them.
+    fn is_cast_target(&self) -> bool {
+        let generics = &self.block.generics;
+        self.class.generics.lifetimes().chain(generics.lifetimes()).next().is_none() && generics.type_params().all(|parameter| is_static(parameter, generics))
+    }
+
+    /// Whether its tables say which instance of the generic class they belong to.
+    pub(super) fn has_instance_id(&self) -> bool {
+        self.class.is_template() && self.is_cast_target()
+    }
+}
+
+fn is_static(parameter: &TypeParam, generics: &Generics) -> bool {
+    let later = generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(|predicate| match predicate {
+        WherePredicate::Type(predicate) if parameter.ident == crate::tokens::display(&predicate.bounded_ty) => Some(&predicate.bounds),
+        _ => None,
+    });
+    parameter.bounds.iter().chain(later.flatten()).any(|bound| matches!(bound, TypeParamBound::Lifetime(lifetime) if lifetime.ident == "static"))
+}
+
+fn deref(model: &Model) -> Option<TokenStream> {
+    // Bases that never answered may form a cycle, which method lookup would follow for ever.
+    let (Member { ident, ty, .. }, _) = model.bases.first()?;
+    let header = model.impl_for_struct(quote!(::core::ops::Deref for));
+    Some(quote! {
+        #header {
+            type Target = #ty;
+            #[inline(always)]
+            fn deref(&self) -> &#ty { &self.#ident }
+        }
+    })
+}
+
+/// Names each subobject's class through the direct base, and allows upcasts to the unique ones.
+fn ancestors(model: &Model) -> TokenStream {
+    let Model { public, runtime, .. } = model;
+    let hierarchy = &model.ancestry.hierarchy;
+    let (subobjects, occurrences) = (hierarchy.subobjects(model.id), hierarchy.occurrences(model.id));
+    let mut impls = TokenStream::new();
+    for ((Member { ty, .. }, _), (base, first)) in model.bases.iter().zip(hierarchy.direct_bases(model.id)) {
+        for within in 0..hierarchy.subobject_count(base) {
+            let class = if within == 0 { quote!(#ty) } else { quote!(<#ty as #runtime::Ancestor<#within>>::Class) };
+            let subobject = number(first + within);
+            let header = model.impl_for_struct(quote!(#runtime::Ancestor<#subobject> for));
+            impls.extend(quote!(unsafe #header { type Class = #class; }));
+            if occurrences[subobjects[first + within].class] == 1 {
+                let header = model.impl_for_struct(quote!(#public::Upcast<#class> for));
+                impls.extend(quote!(#[diagnostic::do_not_recommend] unsafe #header { const SUBOBJECT: usize = #subobject; }));
+            }
+        }
+    }
+    impls
+}
+
+/// `Send` or `Sync`, checked on each field and on the fields of each base.
+fn thread_safety(model: &Model, name: &str) -> TokenStream {
+    let (runtime, must_be, check) = (&model.runtime, format_ident!("MustBe{name}"), format_ident!("__{}", name.to_uppercase()));
+    let bases = model.bases.iter().map(|(Member { ty, .. }, _)| quote_spanned!(ty.span()=> <#ty as #runtime::Storage>::State));
+    let fields = model.class.fields.iter().filter(|field| !is_primitive(&field.ty)).map(|Member { ty, .. }| quote!(#ty));
+    let checks = bases.chain(fields).map(|ty| quote_spanned!(ty.span()=> let _: #runtime::#must_be<#ty>;));
+    let name = format_ident!("{name}");
+    let (marker, inherent) = (model.impl_for_struct(quote!(::core::marker::#name for)), model.impl_for_struct(quote!()));
+    quote! {
+        unsafe #marker {}
+        #inherent {
+            #[allow(dead_code)]
+            const #check: () = { #(#checks)* };
+        }
+    }
+}
+
+/// A plain struct initialises a base by value.
+fn pod_constructor(model: &Model) -> TokenStream {
+    let (public, name) = (&model.public, &model.class.ident);
+    quote! {
+        #[diagnostic::do_not_recommend]
+        unsafe impl #public::Ctor<#name> for #name {
+            #[inline]
+            unsafe fn construct(self, place: #public::Place<Self>) -> ::core::result::Result<(), ::core::convert::Infallible> {
+                ::core::result::Result::Ok(unsafe { place.as_ptr().write(self) })
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The macros of `vtable-rt`. Use them through that crate.
+//!
+//! `#[class]` rewrites the struct and leaves a macro behind that holds its tokens. `#[methods]`
+//! calls that macro, which calls the macro of each base, and the chain ends in [`expand!`] with the
+//! whole ancestry in hand. From there the path is `parse`, `model`, `expand`.
+
+#![forbid(unsafe_code)]
+
+mod cfg;
+mod chain;
+mod cpp_type;
+mod ctor;
+mod direct;
+mod errors;
+mod expand;
+mod model;
+mod parse;
+mod tokens;
+
+use proc_macro::TokenStream;
+
+/// Makes a struct a C++ class. The class also needs one [`#[methods]`](macro@methods) block in the
+/// same module.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `name = "ns::Name"` | The C++ name. Without it the class matches no C++ class. |
+/// | `struct` | C++ declares it with `struct`. |
+/// | `final` | It has no subclasses, and calls on it skip the table. |
+/// | `send`, `sync` | It and all its subclasses are `Send` or `Sync`. |
+/// | `unsafe(extern)` | C++ defines it, and this mirrors that declaration. |
+/// | `abi = "msvc"` | It follows the Microsoft ABI in a MinGW program. |
+/// | `stdcall`, `cdecl` | The convention of its new methods on 32-bit Windows. |
+/// | `crate = path` | Where to find `vtable_rt`. |
+///
+/// Fields marked `#[base]` are its public bases. They come first, in C++'s order.
+#[proc_macro_attribute]
+pub fn class(options: TokenStream, item: TokenStream) -> TokenStream {
+    chain::class(options.into(), item.into()).into()
+}
+
+/// Declares the methods of a [`#[class]`](macro@class), in C++'s order.
+///
+/// | Attribute | Meaning |
+/// |---|---|
+/// | `#[virt]` | A new virtual method. Options: `pure`, `final`, `rust`, `const`, `name = "f"`, `stdcall`, `cdecl`, `thiscall`. |
+/// | `#[overrides]` | Overrides every inherited method of this name. Options: `pure`, `final`. |
+/// | `#[method]` | Options of a non-virtual method: `name = "f"` and a convention. |
+/// | `#[link_name = "…"]` | The C++ symbol of a method without a body, in an `extern` class. |
+///
+/// `fn drop(&self)` is the destructor.
+#[proc_macro_attribute]
+pub fn methods(options: TokenStream, item: TokenStream) -> TokenStream {
+    chain::methods(options.into(), item.into()).into()
+}
+
+/// Lets a `#[repr(C)]` struct, union or fieldless enum cross to C++ by value, and a struct be a base.
+///
+/// A `#[repr(transparent)]` struct stands for the type that it wraps. `#[cpp(name = "ns::Name")]`
+/// names a base in RTTI, and `#[cpp(crate = path)]` says where to find `vtable_rt`.
+#[proc_macro_derive(CppType, attributes(cpp))]
+pub fn derive_cpp_type(item: TokenStream) -> TokenStream {
+    cpp_type::derive(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// The end of the chain that `#[methods]` starts.
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand(input: TokenStream) -> TokenStream {
+    chain::finish(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_ctor(input: TokenStream) -> TokenStream {
+    ctor::expand(input.into()).unwrap_or_else(errors::into_expression).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_direct(input: TokenStream) -> TokenStream {
+    direct::expand(input.into()).unwrap_or_else(errors::into_expression).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_derive(Configure, attributes(resume))]
+pub fn configure(item: TokenStream) -> TokenStream {
+    chain::resume(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn discard(_options: TokenStream, _item: TokenStream) -> TokenStream {
+    TokenStream::new()
+}

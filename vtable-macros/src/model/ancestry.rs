@@ -1,0 +1,94 @@
+//! The summaries of a class and its ancestors, as a `Hierarchy` for `vtable-abi`.
+
+use super::summary::{self, MethodFlags, MethodSummary, Summary};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Index,
+    rc::Rc,
+};
+use vtable_abi::{Class, ClassId, DESTRUCTOR, Hierarchy, Method, names::Name};
+
+#[derive(Default)]
+pub struct Ancestry {
+    pub hierarchy: Hierarchy,
+    /// By `ClassId`. Instances of one generic class are separate classes with one summary.
+    classes: Vec<(Rc<Summary>, usize)>,
+    known: HashMap<u64, Rc<Summary>>,
+    instances: HashMap<(u64, u64), ClassId>,
+}
+
+impl Ancestry {
+    /// Adds what a base's carrier said, and returns that base. `None` if the text is not ours.
+    pub fn add_carried(&mut self, text: &str, instance: u64) -> Option<ClassId> {
+        let summaries = summary::decode(text)?;
+        let base = summaries.last()?.id;
+        for summary in summaries {
+            // Bases come first, which also rules out cycles.
+            summary.bases.iter().all(|base| self.known.contains_key(&base.id)).then_some(())?;
+            self.known.entry(summary.id).or_insert_with(|| Rc::new(summary));
+        }
+        Some(self.instantiate(base, instance))
+    }
+
+    /// Adds a class whose bases have been added.
+    pub fn add(&mut self, summary: Summary) -> ClassId {
+        let id = summary.id;
+        self.known.insert(id, Rc::new(summary));
+        self.instantiate(id, 0)
+    }
+
+    fn instantiate(&mut self, id: u64, instance: u64) -> ClassId {
+        if let Some(&class) = self.instances.get(&(id, instance)) {
+            return class;
+        }
+        let summary = Rc::clone(&self.known[&id]);
+        let bases: Vec<_> = summary.bases.iter().map(|base| self.instantiate(base.id, base.instance)).collect();
+        let depth = bases.iter().map(|&base| self.depth(base)).max().unwrap_or(0) + 1;
+        let method = |method: &MethodSummary| Method { key: method.key.clone(), name: method.cpp_name.clone(), dispatch: method.flags.dispatch() };
+        let class = self.hierarchy.add(Class {
+            name: Name {
+                path: summary.name.split("::").map(Into::into).collect(),
+                private: (!summary.flags.is_named).then_some(id),
+                is_struct: summary.flags.is_struct,
+            },
+            bases,
+            has_fields: summary.flags.has_fields,
+            methods: summary.methods.iter().map(method).collect(),
+        });
+        self.classes.push((summary, depth));
+        self.instances.insert((id, instance), class);
+        class
+    }
+
+    /// The length of the longest chain of bases, the class included.
+    pub fn depth(&self, class: ClassId) -> usize {
+        self.classes[class].1
+    }
+
+    pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
+        self.classes.iter().map(|(summary, _)| &**summary)
+    }
+
+    /// A method by its position in the hierarchy, where a destructor may have been added.
+    pub fn method(&self, class: ClassId, method: usize) -> MethodSummary {
+        self[class].methods.get(method).cloned().unwrap_or_else(|| MethodSummary {
+            key: DESTRUCTOR.into(),
+            cpp_name: DESTRUCTOR.into(),
+            flags: MethodFlags { is_virtual: true, ..MethodFlags::default() },
+        })
+    }
+
+    /// The text for the carrier of the class that was added last.
+    pub fn encode(&self) -> String {
+        let mut seen = HashSet::new();
+        summary::encode(self.summaries().filter(|summary| seen.insert(summary.id)))
+    }
+}
+
+impl Index<ClassId> for Ancestry {
+    type Output = Summary;
+
+    fn index(&self, class: ClassId) -> &Summary {
+        &self.classes[class].0
+    }
+}

@@ -1,0 +1,66 @@
+//! Decides which of a class's bases can be used, and which ABI it follows.
+
+use super::Ancestry;
+use crate::{
+    errors::Errors,
+    parse::{ClassOptions, Member, Mode, Request, Struct},
+    tokens::{display, instance_of},
+};
+use quote::quote;
+use vtable_abi::{Abi, ClassId, Os};
+
+/// rustc's default recursion limit must cover the constants and types that go up a chain of bases.
+const MAX_DEPTH: usize = 100;
+/// Repeated bases can double the number at each level.
+const MAX_SUBOBJECTS: usize = 4096;
+
+pub fn accept(request: &Request, class: &Struct, options: &ClassOptions, ancestry: &mut Ancestry, errors: &mut Errors) -> (Vec<(Member, ClassId)>, Abi) {
+    let mut abi = options.msvc.map(|_| Abi::Microsoft);
+    if let Some(span) = options.msvc.filter(|_| request.target.os != Os::Windows) {
+        errors.at(span, "the Microsoft ABI exists only on Windows; choose the `#[class]` attribute with `cfg_attr(windows, …)`");
+        abi = None;
+    }
+    if request.mode == Mode::Unresolved {
+        let types = class.bases.iter().map(|base| &base.ty);
+        let names: Vec<_> = types.clone().map(display).collect();
+        errors.on(
+            quote!(#(#types)*),
+            format!(
+                "`{}` is not a complete class; a base needs `#[class]` and `#[methods]`, must be named without a type alias, and must not itself derive from `{}`",
+                names.join("` or `"),
+                class.ident,
+            ),
+        );
+    }
+
+    let mut accepted: Vec<(Member, ClassId)> = Vec::new();
+    let mut subobjects = 1;
+    for (member, text) in class.bases.iter().zip(&request.carried) {
+        let name = display(&member.ty);
+        let Some(base) = ancestry.add_carried(text, instance_of(&member.ty)) else {
+            errors.on(&member.ty, format!("`{name}` was built with an incompatible version of vtable-rt; use one version in both crates"));
+            break;
+        };
+        let flags = ancestry[base].flags;
+        if flags.is_final {
+            errors.on(&member.ty, format!("`{name}` is `final` and cannot be a base; remove `final` from its `#[class]`, or hold it in a field"));
+        }
+        subobjects += ancestry.hierarchy.subobject_count(base);
+        let refusal = if accepted.iter().any(|&(_, earlier)| earlier == base) {
+            format!("`{name}` is already a direct base; remove one, or derive a class from it in between")
+        } else if *abi.get_or_insert(flags.abi()) != flags.abi() {
+            format!("`{name}` follows another C++ ABI than this class; give every class of a hierarchy the same `abi`")
+        } else if ancestry.depth(base) >= MAX_DEPTH {
+            format!("a chain of bases can be at most {MAX_DEPTH} classes long; merge some levels")
+        } else if subobjects > MAX_SUBOBJECTS {
+            format!("a class can have at most {MAX_SUBOBJECTS} subobjects, counting each repeated base; remove some bases")
+        } else {
+            accepted.push((member.clone(), base));
+            continue;
+        };
+        // The handles of later bases are numbered by position, so those go too.
+        errors.on(&member.ty, refusal);
+        break;
+    }
+    (accepted, abi.unwrap_or(request.target.abi))
+}

@@ -1,0 +1,163 @@
+//! A class with its ancestry, checked and repaired so that expanding it cannot fail.
+
+mod ancestry;
+mod bases;
+mod overrides;
+mod recursion;
+mod summary;
+
+pub use ancestry::Ancestry;
+pub use overrides::Resolved;
+pub use summary::{MethodFlags, Summary};
+
+use crate::{
+    errors::Errors,
+    parse::{ClassOptions, Impl, Member, Method, Mode, Request, Struct},
+    tokens::{instance_of, name_of},
+};
+use proc_macro2::TokenStream;
+use quote::quote;
+use summary::{BaseSummary, ClassFlags};
+use vtable_abi::{
+    Abi, ClassId, DESTRUCTOR, Dispatch, Target,
+    tables::{self, Slot, Tables},
+};
+
+pub struct Model {
+    pub mode: Mode,
+    /// The path of `vtable_rt`.
+    pub public: TokenStream,
+    /// The path of its hidden module.
+    pub runtime: TokenStream,
+    /// The platform, with this class's ABI.
+    pub target: Target,
+    /// The ABI of the platform's own C++ runtime.
+    pub native_abi: Abi,
+    pub class: Struct,
+    /// The bases that were accepted.
+    pub bases: Vec<(Member, ClassId)>,
+    pub block: Impl,
+    /// For each method of `block`, what it inherits.
+    pub resolved: Vec<Resolved>,
+    pub ancestry: Ancestry,
+    /// This class in `ancestry`.
+    pub id: ClassId,
+    /// The tables of every class in `ancestry`.
+    pub all_tables: Vec<Tables>,
+}
+
+impl Model {
+    pub fn new(request: Request, errors: &mut Errors) -> syn::Result<Self> {
+        let Request { runtime: public, target: native, mode, .. } = &request;
+        // The first link of the chain has reported what is wrong with the struct.
+        let mut reported = Errors::default();
+        let options = match mode {
+            Mode::Pod => ClassOptions::parse_pod(request.options.clone(), &mut reported),
+            _ => ClassOptions::parse(request.options.clone(), &mut reported),
+        };
+        let class = Struct::parse(request.structure.clone(), &mut reported)?;
+        let mut block = Impl::parse(request.methods.clone(), errors)?;
+
+        let mut ancestry = Ancestry::default();
+        let (bases, abi) = bases::accept(&request, &class, &options, &mut ancestry, errors);
+        let inherited = |flag: fn(&ClassFlags) -> bool| bases.iter().any(|&(_, base)| flag(&ancestry[base].flags));
+        let mut flags = ClassFlags {
+            is_named: options.name.is_some() && !class.is_template(),
+            is_struct: options.is_struct.is_some(),
+            is_final: options.is_final.is_some(),
+            is_extern: options.is_extern.is_some(),
+            is_send: options.send.is_some() || inherited(|flags| flags.is_send),
+            is_sync: options.sync.is_some() || inherited(|flags| flags.is_sync),
+            is_microsoft: abi == Abi::Microsoft,
+            has_fields: class.data().next().is_some(),
+            is_broken: bases.len() < class.bases.len() || !reported.is_empty() || inherited(|flags| flags.is_broken),
+        };
+
+        let base_ids: Vec<_> = bases.iter().map(|&(_, base)| base).collect();
+        let resolved = overrides::resolve(&mut block.methods, &class, flags, options.convention, &ancestry, &base_ids, errors);
+        recursion::check(&block.methods, &class, &ancestry, errors);
+        flags.is_broken |= !errors.is_empty();
+
+        let base_summary = |(member, base): &(Member, ClassId)| BaseSummary { id: ancestry[*base].id, instance: instance_of(&member.ty), field: name_of(&member.ident) };
+        let summary = Summary {
+            id: request.id,
+            name: options.name.filter(|_| flags.is_named).map_or_else(|| class.name(), |(path, _)| path.join("::")),
+            flags,
+            bases: bases.iter().map(base_summary).collect(),
+            methods: resolved.iter().map(|resolved| resolved.summary.clone()).collect(),
+        };
+        let id = ancestry.add(summary);
+        let model = Self {
+            mode: *mode,
+            runtime: quote!(#public::__private),
+            public: public.clone(),
+            target: Target { abi, ..*native },
+            native_abi: native.abi,
+            all_tables: tables::build(&ancestry.hierarchy, abi),
+            class,
+            bases,
+            block,
+            resolved,
+            ancestry,
+            id,
+        };
+        model.check_inherited_bodies(errors);
+        Ok(model)
+    }
+
+    pub fn own(&self) -> &Summary {
+        &self.ancestry[self.id]
+    }
+
+    pub fn tables(&self) -> &Tables {
+        &self.all_tables[self.id]
+    }
+
+    fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.tables().tables.iter().flat_map(|table| &table.slots)
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.ancestry.hierarchy.is_dynamic(self.id)
+    }
+
+    pub fn has_virtual_destructor(&self) -> bool {
+        self.ancestry.hierarchy.has_virtual_destructor(self.id)
+    }
+
+    pub fn is_abstract(&self) -> bool {
+        let is_pure = |slot: &Slot| self.ancestry.hierarchy[slot.class].methods[slot.method].dispatch == Dispatch::Pure;
+        !self.own().flags.is_broken && self.slots().any(is_pure)
+    }
+
+    /// The user's `drop`, with its flags.
+    pub fn destructor(&self) -> Option<(&Method, MethodFlags)> {
+        let index = self.block.methods.iter().position(Method::is_destructor)?;
+        Some((&self.block.methods[index], self.resolved[index].summary.flags))
+    }
+
+    /// The classes whose C++ bodies an object of this class would need but cannot link.
+    fn unreachable_bodies(&self) -> impl Iterator<Item = (ClassId, String)> {
+        let in_slots = self.slots().map(|slot| (slot.class, self.ancestry.method(slot.class, slot.method)));
+        let destructors = self.ancestry.hierarchy.ids().flat_map(|class| {
+            self.ancestry[class].methods.iter().filter(|method| method.key == DESTRUCTOR).map(move |method| (class, method.clone()))
+        });
+        let unreachable = in_slots.chain(destructors).filter(|(_, method)| method.flags.is_unreachable);
+        unreachable.map(|(class, method)| (class, method.key.replace(DESTRUCTOR, "drop")))
+    }
+
+    /// Whether Rust can build and destroy a complete object.
+    pub fn is_concrete(&self) -> bool {
+        self.mode != Mode::Pod && !self.is_abstract() && (!self.own().flags.is_extern || self.unreachable_bodies().next().is_none())
+    }
+
+    fn check_inherited_bodies(&self, errors: &mut Errors) {
+        if !self.own().flags.is_extern
+            && self.ancestry.summaries().any(|class| class.flags.is_extern && !class.flags.is_named)
+            && let Some((class, method)) = self.unreachable_bodies().next()
+        {
+            let base = &self.ancestry[class].name;
+            errors.on(&self.class.ident, format!("this class needs the C++ body of `{base}::{method}`; add `name = \"…\"` to the `#[class]` of `{base}` so that it can be found"));
+        }
+    }
+}

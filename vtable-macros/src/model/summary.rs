@@ -1,0 +1,148 @@
+//! What a class tells its subclasses, and its text form inside the carrier macro.
+//!
+//! It holds names and flags, never types: those would resolve where the subclass is written.
+
+use std::fmt::Write;
+use vtable_abi::{Abi, Convention, Dispatch};
+
+/// Changes with the text form, and with anything that a subclass assumes of a base's expansion.
+const FORMAT: &str = "vtable 1";
+
+/// Defines a struct of flags whose text form is one letter for each that is set.
+macro_rules! flags {
+    ($name:ident { $($(#[$doc:meta])* $flag:ident = $letter:literal,)* }) => {
+        #[derive(Clone, Copy, Default)]
+        pub struct $name { $($(#[$doc])* pub $flag: bool,)* }
+
+        impl $name {
+            fn encode(self) -> String {
+                [$((self.$flag, $letter)),*].into_iter().filter_map(|(is_set, letter)| is_set.then_some(letter)).collect()
+            }
+
+            fn decode(letters: &str) -> Self {
+                Self { $($flag: letters.contains($letter),)* }
+            }
+        }
+    };
+}
+
+flags!(ClassFlags {
+    is_named = 'n',
+    is_struct = 's',
+    is_final = 'f',
+    is_extern = 'x',
+    is_send = 'S',
+    is_sync = 'Y',
+    is_microsoft = 'm',
+    has_fields = 'd',
+    /// It or an ancestor had errors, so its methods may be missing from the summary.
+    is_broken = 'b',
+});
+
+flags!(MethodFlags {
+    is_virtual = 'v',
+    is_pure = 'p',
+    is_final = 'f',
+    is_unsafe = 'u',
+    is_rust = 'r',
+    is_stdcall = 's',
+    is_cdecl = 'c',
+    /// An `extern` class declares it, or declared what it overrides.
+    is_from_cpp = 'x',
+    /// Its body is in C++, under a symbol that cannot be derived because the class has no name.
+    is_unreachable = '?',
+});
+
+#[derive(Clone)]
+pub struct Summary {
+    pub id: u64,
+    /// The C++ name, or else the Rust name.
+    pub name: String,
+    pub flags: ClassFlags,
+    pub bases: Vec<BaseSummary>,
+    pub methods: Vec<MethodSummary>,
+}
+
+#[derive(Clone)]
+pub struct BaseSummary {
+    pub id: u64,
+    /// Tells instances of a generic base apart.
+    pub instance: u64,
+    pub field: String,
+}
+
+#[derive(Clone)]
+pub struct MethodSummary {
+    /// The Rust name, or `DESTRUCTOR`.
+    pub key: String,
+    pub cpp_name: String,
+    pub flags: MethodFlags,
+}
+
+impl ClassFlags {
+    pub fn abi(self) -> Abi {
+        if self.is_microsoft { Abi::Microsoft } else { Abi::Itanium }
+    }
+}
+
+impl MethodFlags {
+    pub fn dispatch(self) -> Dispatch {
+        match (self.is_virtual, self.is_pure) {
+            (false, _) => Dispatch::Static,
+            (true, false) => Dispatch::Virtual,
+            (true, true) => Dispatch::Pure,
+        }
+    }
+
+    pub fn convention(self) -> Convention {
+        match (self.is_stdcall, self.is_cdecl) {
+            (true, _) => Convention::Stdcall,
+            (_, true) => Convention::Cdecl,
+            _ => Convention::Thiscall,
+        }
+    }
+}
+
+/// One line per class, base and method, with tabs between the columns.
+pub fn encode<'a>(classes: impl Iterator<Item = &'a Summary>) -> String {
+    let mut text = FORMAT.to_owned();
+    for class in classes {
+        let _ = write!(text, "\nclass\t{:x}\t{}\t{}", class.id, class.name, class.flags.encode());
+        for base in &class.bases {
+            let _ = write!(text, "\nbase\t{:x}\t{:x}\t{}", base.id, base.instance, base.field);
+        }
+        for method in &class.methods {
+            let _ = write!(text, "\nfn\t{}\t{}\t{}", method.key, method.cpp_name, method.flags.encode());
+        }
+    }
+    text
+}
+
+/// `None` if another version wrote the text.
+pub fn decode(text: &str) -> Option<Vec<Summary>> {
+    let hex = |digits| u64::from_str_radix(digits, 16).ok();
+    let mut lines = text.lines();
+    lines.next().filter(|format| *format == FORMAT)?;
+    let mut classes: Vec<Summary> = Vec::new();
+    for line in lines {
+        let mut columns = line.split('\t');
+        match [columns.next()?, columns.next()?, columns.next()?, columns.next()?] {
+            ["class", id, name, flags] => classes.push(Summary {
+                id: hex(id)?,
+                name: name.into(),
+                flags: ClassFlags::decode(flags),
+                bases: Vec::new(),
+                methods: Vec::new(),
+            }),
+            ["base", id, instance, field] => {
+                classes.last_mut()?.bases.push(BaseSummary { id: hex(id)?, instance: hex(instance)?, field: field.into() });
+            }
+            ["fn", key, cpp_name, flags] => {
+                let method = MethodSummary { key: key.into(), cpp_name: cpp_name.into(), flags: MethodFlags::decode(flags) };
+                classes.last_mut()?.methods.push(method);
+            }
+            _ => return None,
+        }
+    }
+    Some(classes)
+}

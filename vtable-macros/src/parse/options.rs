@@ -1,0 +1,182 @@
+//! The options inside `#[class(…)]`, `#[virt(…)]` and their like.
+
+use crate::errors::{Errors, near_name};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{LitStr, Path, parse::Parser};
+use vtable_abi::{Convention, names::Name};
+
+const CONVENTIONS: [&str; 3] = ["thiscall", "stdcall", "cdecl"];
+
+/// `key`, `key = value` or `key(value)`.
+struct Entry {
+    key: Ident,
+    value: TokenStream,
+}
+
+/// The entries whose keys are among `known`. It reports the others.
+fn entries(options: TokenStream, attribute: &str, known: &[&str], errors: &mut Errors) -> Vec<Entry> {
+    let tokens: Vec<_> = options.into_iter().flat_map(|token| crate::tokens::unwrapped(token.into())).collect();
+    let mut found: Vec<Entry> = Vec::new();
+    for part in tokens.split(|token| crate::tokens::is_punct(token, ',')) {
+        let Some((first, value)) = part.split_first() else { continue };
+        let written = first.to_string();
+        match first {
+            TokenTree::Ident(key) if found.iter().any(|entry| entry.key == *key) => errors.on(key, format!("`{key}` is given twice; remove one")),
+            TokenTree::Ident(key) if known.contains(&&*written) => {
+                found.push(Entry { key: key.clone(), value: value.iter().cloned().collect() });
+            }
+            _ if written == "extern" && known.contains(&"unsafe") => {
+                errors.on(first, "write `unsafe(extern)`: you promise that this mirrors the C++ declaration");
+                found.push(Entry { key: Ident::new("unsafe", first.span()), value: quote!((extern)) });
+            }
+            _ => errors.on(first, match near_name(&written, known.iter().copied()) {
+                Some(near) => format!("`#[{attribute}]` has no option `{written}`; did you mean `{near}`?"),
+                None => format!("`#[{attribute}]` has no option `{written}`; it takes `{}`", known.join("`, `")),
+            }),
+        }
+    }
+    found
+}
+
+impl Entry {
+    fn flag(&self, errors: &mut Errors) -> Option<Span> {
+        if !self.value.is_empty() {
+            errors.on(&self.value, format!("`{}` takes no value; remove this", self.key));
+        }
+        Some(self.key.span())
+    }
+
+    fn assigned<T: syn::parse::Parse>(&self, example: &str, errors: &mut Errors) -> Option<T> {
+        let parser = |input: syn::parse::ParseStream<'_>| input.parse::<syn::Token![=]>().and_then(|_| input.parse());
+        let value = parser.parse2(self.value.clone()).ok();
+        if value.is_none() {
+            errors.on(&self.key, format!("write `{} = {example}`", self.key));
+        }
+        value
+    }
+
+    fn convention(&self, previous: Option<Convention>, errors: &mut Errors) -> Option<Convention> {
+        self.flag(errors);
+        if previous.is_some() {
+            errors.on(&self.key, "a method has one calling convention; remove one");
+        }
+        Some(match &*self.key.to_string() {
+            "stdcall" => Convention::Stdcall,
+            "cdecl" => Convention::Cdecl,
+            _ => Convention::Thiscall,
+        })
+    }
+}
+
+/// Flags are kept as the span of their keyword.
+#[derive(Default)]
+pub struct ClassOptions {
+    pub name: Option<(Vec<String>, Span)>,
+    pub is_struct: Option<Span>,
+    pub is_final: Option<Span>,
+    pub is_extern: Option<Span>,
+    pub send: Option<Span>,
+    pub sync: Option<Span>,
+    pub msvc: Option<Span>,
+    pub convention: Option<Convention>,
+    /// The path of `vtable_rt`.
+    pub runtime: TokenStream,
+}
+
+impl ClassOptions {
+    pub fn parse(options: TokenStream, errors: &mut Errors) -> Self {
+        let known = [&["name", "struct", "final", "unsafe", "send", "sync", "abi", "crate"][..], &CONVENTIONS].concat();
+        Self::from_entries(entries(options, "class", &known, errors), errors)
+    }
+
+    /// The options of `#[cpp(…)]` on a `CppType`.
+    pub fn parse_pod(options: TokenStream, errors: &mut Errors) -> Self {
+        let parsed = Self::from_entries(entries(options, "cpp", &["name", "crate"], errors), errors);
+        Self { is_struct: Some(Span::call_site()), ..parsed }
+    }
+
+    fn from_entries(entries: Vec<Entry>, errors: &mut Errors) -> Self {
+        let mut options = Self { runtime: quote!(::vtable_rt), ..Self::default() };
+        for entry in entries {
+            match &*entry.key.to_string() {
+                "name" => options.name = entry.assigned("\"ns::Name\"", errors).and_then(|name| class_name(&name, errors)),
+                "struct" => options.is_struct = entry.flag(errors),
+                "final" => options.is_final = entry.flag(errors),
+                "send" => options.send = entry.flag(errors),
+                "sync" => options.sync = entry.flag(errors),
+                "unsafe" => {
+                    if crate::tokens::display(&entry.value) != "(extern)" {
+                        errors.on(&entry.key, "write `unsafe(extern)`");
+                    }
+                    options.is_extern = Some(entry.key.span());
+                }
+                "abi" => match entry.assigned::<LitStr>("\"msvc\"", errors) {
+                    Some(abi) if abi.value() == "msvc" => options.msvc = Some(abi.span()),
+                    Some(abi) => errors.on(abi, "unknown ABI; write `abi = \"msvc\"`, or remove the option to get the target's"),
+                    None => {}
+                },
+                "crate" => {
+                    if let Some(path) = entry.assigned::<Path>("path::to::vtable_rt", errors) {
+                        options.runtime = path.into_token_stream();
+                    }
+                }
+                _ => options.convention = entry.convention(options.convention, errors),
+            }
+        }
+        options
+    }
+}
+
+fn class_name(name: &LitStr, errors: &mut Errors) -> Option<(Vec<String>, Span)> {
+    let path = Name::split(&name.value());
+    if path.is_none() {
+        errors.on(name, "a C++ class name is identifiers joined by `::`, as in \"geo::Shape\"; template arguments are not supported");
+    }
+    Some((path?, name.span()))
+}
+
+#[derive(Default)]
+pub struct MethodOptions {
+    /// The C++ name.
+    pub name: Option<String>,
+    pub pure: Option<Span>,
+    pub is_final: Option<Span>,
+    pub rust: Option<Span>,
+    pub convention: Option<Convention>,
+}
+
+impl MethodOptions {
+    pub fn parse(options: TokenStream, attribute: &str, errors: &mut Errors) -> Self {
+        let known = match attribute {
+            "virt" => [&["pure", "final", "rust", "const", "name"][..], &CONVENTIONS].concat(),
+            "overrides" => vec!["pure", "final"],
+            _ => [&["name", "const"][..], &CONVENTIONS].concat(),
+        };
+        let mut parsed = Self::default();
+        for entry in entries(options, attribute, &known, errors) {
+            match &*entry.key.to_string() {
+                "name" => parsed.name = entry.assigned("\"cppName\"", errors).and_then(|name| method_name(&name, errors)),
+                "pure" => parsed.pure = entry.flag(errors),
+                "final" => parsed.is_final = entry.flag(errors),
+                "rust" => parsed.rust = entry.flag(errors),
+                // Constness moves no slot and changes no call.
+                "const" => _ = entry.flag(errors),
+                _ => parsed.convention = entry.convention(parsed.convention, errors),
+            }
+        }
+        if let (Some(_), Some(is_final)) = (parsed.pure, parsed.is_final) {
+            errors.at(is_final, "nothing could ever implement a method that is both `pure` and `final`; remove one");
+        }
+        parsed
+    }
+}
+
+fn method_name(name: &LitStr, errors: &mut Errors) -> Option<String> {
+    let text = name.value();
+    let is_valid = text.starts_with(|first: char| first == '_' || first.is_alphabetic()) && !text.contains(char::is_control);
+    if !is_valid {
+        errors.on(name, "write the method's C++ name, as in \"draw\" or \"operator()\"");
+    }
+    is_valid.then_some(text)
+}

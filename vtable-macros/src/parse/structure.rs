@@ -1,0 +1,162 @@
+//! The struct under `#[class]`.
+
+use super::ClassOptions;
+use crate::{
+    cfg,
+    errors::Errors,
+    tokens::{bare, find_ident, is_marker, last_segment, name_of},
+};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Attribute, Data, DeriveInput, Fields, GenericParam, Generics, LitInt, Path, Type, Visibility, punctuated::Punctuated, token::Comma};
+
+/// The chain takes one macro call per base, and must fit rustc's default recursion limit.
+const MAX_BASES: usize = 64;
+
+pub struct Struct {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub ident: Ident,
+    pub generics: Generics,
+    pub bases: Vec<Member>,
+    pub fields: Vec<Member>,
+    /// From `#[repr(align(N))]`.
+    pub min_align: usize,
+}
+
+/// A base or a field.
+#[derive(Clone)]
+pub struct Member {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub ident: Ident,
+    pub ty: Type,
+}
+
+impl Member {
+    /// The path of a base's carrier: that of its type, without arguments.
+    pub fn macro_path(&self) -> TokenStream {
+        let Type::Path(ty) = bare(&self.ty) else { return TokenStream::new() };
+        let (root, names) = (ty.path.leading_colon, ty.path.segments.iter().map(|segment| &segment.ident));
+        quote!(#root #(#names)::*)
+    }
+}
+
+impl Struct {
+    pub fn parse(item: TokenStream, errors: &mut Errors) -> syn::Result<Self> {
+        let DeriveInput { attrs, vis, ident, generics, data } = syn::parse2(item)?;
+        let fields = match data {
+            Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => data.fields,
+            _ => return Err(syn::Error::new(ident.span(), format!("a class is a struct with named fields; write `struct {ident} {{ … }}`"))),
+        };
+        let mut class = Self { attrs: Vec::new(), vis, ident, generics, bases: Vec::new(), fields: Vec::new(), min_align: 1 };
+        for attribute in attrs {
+            class.add_attribute(attribute, errors);
+        }
+        for field in fields.into_iter().filter(|field| !cfg::is_removed(&field.attrs)) {
+            let (marks, attrs): (Vec<_>, _) = field.attrs.into_iter().partition(|attribute| attribute.path().is_ident("base"));
+            let Some(ident) = field.ident else { continue };
+            let member = Member { attrs, vis: field.vis, ident, ty: field.ty };
+            match marks.first() {
+                Some(mark) => class.add_base(member, mark, errors),
+                None => class.fields.push(member),
+            }
+        }
+        Ok(class)
+    }
+
+    fn add_attribute(&mut self, mut attribute: Attribute, errors: &mut Errors) {
+        if attribute.path().is_ident("repr") {
+            errors.keep(attribute.parse_nested_meta(|meta| {
+                if meta.path.is_ident("align") {
+                    let bytes;
+                    syn::parenthesized!(bytes in meta.input);
+                    let bytes: LitInt = bytes.parse()?;
+                    let align: usize = bytes.base10_parse()?;
+                    if !align.is_power_of_two() || align > 1 << 16 {
+                        return Err(syn::Error::new(bytes.span(), "write a power of two up to 65536"));
+                    }
+                    self.min_align = self.min_align.max(align);
+                } else if !meta.path.is_ident("C") {
+                    return Err(meta.error("a class has the C++ layout and takes only `#[repr(align(N))]`; remove this"));
+                }
+                Ok(())
+            }));
+            return;
+        }
+        if attribute.path().is_ident("derive")
+            && let Ok(derives) = attribute.parse_args_with(Punctuated::<Path, Comma>::parse_terminated)
+        {
+            let makes_values = |path: &Path| path.segments.last().is_some_and(|last| ["Clone", "Copy", "Default", "CppType"].iter().any(|name| last.ident == name));
+            let (refused, kept): (Vec<_>, Vec<_>) = derives.into_iter().partition(makes_values);
+            if let Some(first) = refused.first() {
+                errors.on(first, "an object of a class is never held by value, so it cannot have this derive; write a constructor instead");
+                attribute = syn::parse_quote!(#[derive(#(#kept),*)]);
+            }
+        }
+        self.attrs.push(attribute);
+    }
+
+    fn add_base(&mut self, base: Member, mark: &Attribute, errors: &mut Errors) {
+        if let Ok(options) = mark.meta.require_list() {
+            errors.on(&options.tokens, "`#[base]` takes no options: bases are public, and virtual bases are not supported");
+        }
+        if let Some(field) = self.fields.first() {
+            errors.on(&base.ident, format!("bases come before fields; move `{}` above `{}`", base.ident, field.ident));
+        }
+        let is_lone_name = matches!(bare(&base.ty), Type::Path(ty) if ty.path.segments.len() == 1);
+        let refusal = match last_segment(&base.ty) {
+            None => "a base must be named by the path of a class".into(),
+            Some(last) if is_lone_name && (last.ident == self.ident || last.ident == "Self") => {
+                format!("`{}` cannot derive from itself; remove this base", self.ident)
+            }
+            Some(_) if self.depends_on_parameters(&base.ty) => {
+                "a base cannot depend on a type parameter, because its size must be a constant; give it concrete arguments, or hold the value in a field".into()
+            }
+            Some(_) if self.bases.len() == MAX_BASES => format!("a class can have at most {MAX_BASES} direct bases; group some in a class of their own"),
+            Some(_) => return self.bases.push(base),
+        };
+        errors.on(&base.ty, refusal);
+        // Keep the name, so that code which mentions it has nothing more to report.
+        self.fields.push(Member { ty: syn::parse_quote!(::core::marker::PhantomData<()>), ..base });
+    }
+
+    pub fn check_options(&self, options: &ClassOptions, errors: &mut Errors) {
+        if let (Some((_, span)), true) = (&options.name, self.is_template()) {
+            errors.at(*span, "one C++ name cannot stand for every instance of a generic class; remove `name`, or name a non-generic base");
+        } else if options.is_extern.is_some() && self.is_template() {
+            errors.on(&self.generics, "an `extern` class mirrors one C++ class; remove the type parameters");
+        }
+    }
+
+    fn parameters(&self) -> impl Iterator<Item = &Ident> {
+        self.generics.params.iter().filter_map(|parameter| match parameter {
+            GenericParam::Type(parameter) => Some(&parameter.ident),
+            GenericParam::Const(parameter) => Some(&parameter.ident),
+            GenericParam::Lifetime(_) => None,
+        })
+    }
+
+    /// Whether it has parameters other than lifetimes.
+    pub fn is_template(&self) -> bool {
+        self.parameters().next().is_some()
+    }
+
+    pub fn depends_on_parameters(&self, ty: &Type) -> bool {
+        let is_parameter = |ident: &Ident| ident == "Self" || self.parameters().any(|parameter| parameter == ident);
+        self.is_template() && find_ident(ty.to_token_stream(), &is_parameter).is_some()
+    }
+
+    /// The fields that the C++ class has too.
+    pub fn data(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.fields.iter().filter(|field| !is_marker(&field.ty))
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.bases.iter().chain(&self.fields)
+    }
+
+    pub fn name(&self) -> String {
+        name_of(&self.ident)
+    }
+}

@@ -1,0 +1,37 @@
+//! The type of a `#[base]` field.
+
+use crate::storage::Storage;
+use core::{cell::UnsafeCell, fmt, marker::PhantomData, ops::Deref, ptr};
+
+/// The field that stands for direct base number `INDEX` of `Owner`. It derefs to the base.
+///
+/// The field itself takes no room: C++ may put other data in a base's padding, so the base's bytes
+/// are kept where Rust does not treat them as a whole `B`.
+// Every handle sits at offset 0 of its owner. The cell stops the compiler from assuming that
+// nothing is written through a reference to it.
+pub struct Base<B, Owner, const INDEX: usize>(UnsafeCell<PhantomData<*mut (*const B, Owner)>>);
+
+impl<B, Owner: Storage, const INDEX: usize> Base<B, Owner, INDEX> {
+    #[inline(always)]
+    pub(crate) fn locate(handle: *const Self) -> *mut B {
+        let offset = const { Owner::RECORD.bases[INDEX].offset };
+        // SAFETY: a handle exists only at the start of an `Owner`, which holds the base at `offset`.
+        unsafe { handle.byte_add(offset) }.cast_mut().cast()
+    }
+}
+
+impl<B, Owner: Storage, const INDEX: usize> Deref for Base<B, Owner, INDEX> {
+    type Target = B;
+
+    #[inline(always)]
+    fn deref(&self) -> &B {
+        // SAFETY: the owner is alive while its handle is borrowed, and so are its bases.
+        unsafe { &*Self::locate(ptr::from_ref(self)) }
+    }
+}
+
+impl<B: fmt::Debug, Owner: Storage, const INDEX: usize> fmt::Debug for Base<B, Owner, INDEX> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        B::fmt(self, formatter)
+    }
+}

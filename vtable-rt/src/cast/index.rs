@@ -1,0 +1,112 @@
+//! A hash table per class, built at compile time, from each of its classes to that subobject.
+//!
+//! A lookup reads one bucket. The multiplier is chosen so that no two classes share one; a class
+//! that occurs twice always does, and casts to it search the object instead.
+
+use crate::info::{BaseInfo, ClassInfo};
+use core::ptr;
+
+/// Multipliers to try before leaving some buckets shared.
+const ATTEMPTS: u32 = 200;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Bucket {
+    /// Null if no class or several hash to it.
+    class: *const ClassInfo,
+    /// The class's offset; else `ABSENT` or `SHARED`.
+    offset: usize,
+}
+
+// SAFETY: a bucket is never written, and its pointer is only compared.
+unsafe impl Sync for Bucket {}
+
+const ABSENT: usize = usize::MAX - 1;
+const SHARED: usize = usize::MAX;
+
+/// The table. `Buckets` is an array whose length comes from [`buckets`].
+#[repr(C)]
+pub struct CastIndex<Buckets: ?Sized = [Bucket]> {
+    multiplier: u32,
+    /// Selects a bucket's offset in bytes.
+    mask: u32,
+    buckets: Buckets,
+}
+
+pub(super) enum Lookup {
+    At(usize),
+    Absent,
+    /// The bucket belongs to a different class.
+    Other,
+    Shared,
+}
+
+/// How many buckets give `classes` a good chance of one each within `ATTEMPTS`.
+pub const fn buckets(classes: usize) -> usize {
+    let spread = if classes < 48 { classes.div_ceil(6) } else { 8 };
+    (classes * spread).next_power_of_two()
+}
+
+#[inline(always)]
+const fn byte_offset(key: u32, multiplier: u32, mask: u32) -> usize {
+    ((key.wrapping_mul(multiplier) >> 12) & mask) as usize
+}
+
+impl<const N: usize> CastIndex<[Bucket; N]> {
+    /// The index of the class at `class`, which may not be read yet.
+    pub const fn new(class: *const ClassInfo, key: u32, bases: &[BaseInfo]) -> Self {
+        let mut multiplier: u32 = 0x9e37_79b1;
+        let mut attempt = 1;
+        loop {
+            let mask = ((N - 1) * size_of::<Bucket>()) as u32;
+            let empty = Bucket { class: ptr::null(), offset: ABSENT };
+            let mut builder = Builder { index: Self { multiplier, mask, buckets: [empty; N] }, keys: [0; N], is_last: attempt == ATTEMPTS };
+            if builder.insert(class, key, 0, bases) {
+                return builder.index;
+            }
+            multiplier = multiplier.wrapping_mul(0x2c92_77b5).wrapping_add(0x6c07_8966);
+            attempt += 1;
+        }
+    }
+}
+
+struct Builder<const N: usize> {
+    index: CastIndex<[Bucket; N]>,
+    keys: [u32; N],
+    is_last: bool,
+}
+
+impl<const N: usize> Builder<N> {
+    /// Adds a subobject and its bases. Gives up at a clash that another multiplier could avoid.
+    const fn insert(&mut self, class: *const ClassInfo, key: u32, offset: usize, mut bases: &[BaseInfo]) -> bool {
+        let at = byte_offset(key, self.index.multiplier, self.index.mask) / size_of::<Bucket>();
+        self.index.buckets[at] = match self.index.buckets[at].offset {
+            ABSENT => Bucket { class, offset },
+            _ if self.keys[at] == key || self.is_last => Bucket { class: ptr::null(), offset: SHARED },
+            _ => return false,
+        };
+        self.keys[at] = key;
+        while let [base, rest @ ..] = bases {
+            if !self.insert(base.class, base.class.key, offset + base.offset, base.class.bases) {
+                return false;
+            }
+            bases = rest;
+        }
+        true
+    }
+}
+
+impl CastIndex {
+    #[inline(always)]
+    pub(super) fn lookup(&self, class: *const ClassInfo, key: u32) -> Lookup {
+        let bucket = self.buckets.as_ptr().wrapping_byte_add(byte_offset(key, self.multiplier, self.mask));
+        // SAFETY: the mask keeps the offset to a whole bucket of the array.
+        let bucket = unsafe { &*bucket };
+        match bucket.offset {
+            offset if bucket.class == class => Lookup::At(offset),
+            SHARED => Lookup::Shared,
+            ABSENT => Lookup::Absent,
+            _ => Lookup::Other,
+        }
+    }
+}

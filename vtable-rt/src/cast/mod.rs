@@ -1,0 +1,103 @@
+//! `upcast` and `dynamic_cast`.
+
+pub(crate) mod index;
+mod search;
+
+use crate::{CastTarget, Class, Polymorphic, Upcast, rtti, tables::instance_of};
+use core::ptr;
+use index::Lookup;
+
+/// The casts, as methods of every class.
+///
+/// ```
+/// # use vtable_rt::prelude::*;
+/// # #[class] struct Draw {}
+/// # #[methods] impl Draw { #[virt] fn draw(&self) {} }
+/// # #[class] struct Save {}
+/// # #[methods] impl Save { #[virt] fn save(&self) {} }
+/// #[class]
+/// struct Document {
+///     #[base]
+///     draw: Draw,
+///     #[base]
+///     save: Save,
+/// }
+/// # #[methods] impl Document {}
+///
+/// stack!(let document = ctor!(Document { draw: ctor!(Draw {}), save: ctor!(Save {}) }));
+/// let save = document.upcast::<Save>();
+/// assert!(std::ptr::eq(save.dynamic_cast::<Document>().unwrap(), document));
+/// assert!(std::ptr::eq(save.dynamic_cast::<Draw>().unwrap(), &*document.draw));
+/// ```
+pub trait Cast: Class {
+    /// This object's one base of class `B`, at any depth.
+    #[inline(always)]
+    fn upcast<B>(&self) -> &B
+    where
+        Self: Upcast<B>,
+    {
+        // SAFETY: `self` is alive.
+        let base = unsafe { upcast_raw(self) };
+        // SAFETY: a base lives as long as its object.
+        unsafe { &*base }
+    }
+
+    /// The `T` of the object that this is part of, down or across, by the rules of C++.
+    ///
+    /// A class defined in Rust is matched by identity and an `extern` class by its C++ name. In a
+    /// constructor or destructor, the object ends at that level.
+    #[inline]
+    fn dynamic_cast<T: CastTarget>(&self) -> Option<&T>
+    where
+        Self: Polymorphic,
+    {
+        // SAFETY: `self` is alive and has a vptr.
+        let found = unsafe { find::<Self, T>(ptr::from_ref(self).cast()) }?;
+        // SAFETY: a `T` is alive there for as long as `self` is, and has no lifetime to get wrong.
+        Some(unsafe { &*found.cast() })
+    }
+}
+
+impl<T: Class> Cast for T {}
+
+/// # Safety
+/// `object` must point to a `T`.
+#[inline(always)]
+pub(crate) unsafe fn upcast_raw<T: Upcast<B>, B>(object: *const T) -> *const B {
+    // SAFETY: the base lies within the object.
+    unsafe { object.byte_add(const { T::RECORD.offset_of(T::SUBOBJECT) }) }.cast()
+}
+
+/// Answers from the dynamic class's index where it can, and searches otherwise.
+#[inline(always)]
+unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<*const u8> {
+    // SAFETY: the caller promises a live, polymorphic `Source`.
+    let search = || unsafe { search::search(source, Source::INFO, T::INFO, T::INSTANCE) };
+    // SAFETY: as above.
+    let record = unsafe { rtti::record_of(source) };
+    if record.is_null() {
+        return None;
+    }
+    // SAFETY: a record from a table.
+    let Some(class) = (unsafe { rtti::our_class(record) }) else {
+        return search();
+    };
+    let offset = match class.casts.lookup(T::INFO, const { T::INFO.key }) {
+        Lookup::At(offset) => offset,
+        Lookup::Absent => return None,
+        // Another declaration of the same C++ class has the same key.
+        Lookup::Other if const { T::INFO.cpp_type_name.is_none() } => return None,
+        Lookup::Other | Lookup::Shared => return search(),
+    };
+    // SAFETY: `record` came from the table of `source`.
+    let top = unsafe { rtti::top_of(source, record, const { Source::INFO.abi }) };
+    if const { T::INSTANCE.is_some() } {
+        if !ptr::eq(class, T::INFO) {
+            return search();
+        }
+        // SAFETY: the dynamic class is a generic cast target.
+        return (unsafe { instance_of(top, class) } == T::INSTANCE).then_some(top);
+    }
+    // SAFETY: the index has the offset of the only `T` in the object.
+    Some(unsafe { top.add(offset) })
+}

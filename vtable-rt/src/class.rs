@@ -1,0 +1,136 @@
+//! The traits that `#[methods]` implements. Use them as bounds; never implement them by hand.
+
+use crate::{destroy, info::ClassInfo, storage::Storage, tables::Word};
+use core::{any::TypeId, marker::PhantomData};
+
+/// A C++ class: a `#[class]` struct, or a `#[derive(CppType)]` struct that can be a base.
+///
+/// # Safety
+/// Only the macros implement it. Its hidden items must describe the type exactly.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a complete class",
+    label = "add `#[methods] impl {Self} {{}}` in the module of its `#[class]` struct",
+    note = "a class is a `#[class]` struct with exactly one `#[methods]` block, which may be empty"
+)]
+pub unsafe trait Class: Storage {
+    /// The names of its bases and fields.
+    #[doc(hidden)]
+    const MEMBERS: &'static [&'static str];
+    /// Its address identifies the class, but not its type arguments.
+    #[doc(hidden)]
+    const INFO: &'static ClassInfo;
+    /// Identifies the type arguments of a generic [`CastTarget`].
+    #[doc(hidden)]
+    const INSTANCE: Option<&'static TypeId> = None;
+    /// All tables, back to back.
+    #[doc(hidden)]
+    const TABLES: &'static [Word] = &[];
+    /// The subobject and slot of the deleting destructor, where deletion has to be virtual.
+    #[doc(hidden)]
+    const DELETE: Option<(usize, isize)> = None;
+    /// Whether C++ code may free a complete object, so that it must come from `operator new`.
+    #[doc(hidden)]
+    const CPP_HEAP: bool = false;
+    /// Whether the destructor overrides one that C++ declared.
+    #[doc(hidden)]
+    const GUARD_DESTRUCTOR: bool = false;
+
+    /// Points every vptr at this level's tables.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn set_vptrs(_this: *mut Self) {}
+
+    /// Destroys the fields and then the bases, last first.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn destroy_members(_this: *mut Self) {}
+
+    /// Runs the user's `drop`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn destructor_body(&self, _: destroy::Dying) {}
+
+    /// The whole destructor of this level.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn destroy(this: *mut Self) {
+        // SAFETY: the caller gives up a live object.
+        unsafe { destroy::destroy_level(this) }
+    }
+}
+
+/// A class that has a vptr.
+///
+/// # Safety
+/// Only the macros implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no vptr, so its objects do not know their class at run time",
+    label = "give `{Self}` a `#[virt]` method, or use `upcast`"
+)]
+pub unsafe trait Polymorphic: Class {}
+
+/// A class with no pure method left, which can therefore be instantiated.
+///
+/// # Safety
+/// Only the macros implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is abstract and cannot be instantiated",
+    label = "construct a subclass that has an `#[overrides]` for every pure method"
+)]
+pub unsafe trait Concrete: Class {}
+
+/// A class that declares or inherits a virtual destructor.
+///
+/// # Safety
+/// Only the macros implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no virtual destructor, so it cannot own a derived object",
+    label = "add `#[virt] fn drop(&self) {{}}` to `{Self}`, or borrow with `upcast`"
+)]
+pub unsafe trait VirtualDestructor: Polymorphic {}
+
+/// A class that is `B` or has exactly one `B` among its bases.
+///
+/// # Safety
+/// Only the macros implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{B}` is not an unambiguous base of `{Self}`",
+    label = "`{Self}` inherits `{B}` more than once, or not at all",
+    note = "reach a repeated base through its fields, as in `&*object.left.top`"
+)]
+pub unsafe trait Upcast<B>: Storage {
+    #[doc(hidden)]
+    const SUBOBJECT: usize;
+}
+
+// SAFETY: subobject 0 is the object itself.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Class> Upcast<T> for T {
+    const SUBOBJECT: usize = 0;
+}
+
+/// A class that `dynamic_cast` can produce: one whose lifetimes and type arguments need no guessing.
+///
+/// # Safety
+/// Only the macros implement it.
+#[diagnostic::on_unimplemented(
+    message = "`dynamic_cast` cannot produce `{Self}`",
+    label = "the target must be a class that cannot borrow",
+    note = "remove its lifetime parameters, and declare each type parameter as `T: 'static`"
+)]
+pub unsafe trait CastTarget: Class + 'static {}
+
+/// Names the class of a subobject where its path is not in scope.
+///
+/// # Safety
+/// `Class` must be the class of subobject number `SUBOBJECT`.
+pub unsafe trait Ancestor<const SUBOBJECT: usize> {
+    /// The class.
+    type Class;
+}
+
+/// Well-formed only if `T: Send`.
+pub struct MustBeSend<T: Send>(PhantomData<T>);
+
+/// Well-formed only if `T: Sync`.
+pub struct MustBeSync<T: Sync>(PhantomData<T>);

@@ -1,0 +1,142 @@
+//! Builds and destroys one base or field.
+//!
+//! `ctor!` does not know which entry is which, so method lookup decides by the field's type: bases
+//! and classes have inherent methods, and everything else falls through `Deref` to [`Value`].
+
+use super::{Ctor, Place};
+use crate::{Base, Class, Concrete, storage::IsHead};
+use core::{convert::Infallible, ops::Deref};
+
+/// The base or field at `address`.
+///
+/// # Safety
+/// Call one method on the result, once: `init` if the member is not alive, `guard` if it is. The
+/// memory must outlive the guard that either returns.
+#[inline(always)]
+pub unsafe fn member<T>(address: *mut T) -> Member<T> {
+    Member(Value(address))
+}
+
+/// Any member.
+pub struct Member<T>(Value<T>);
+
+impl<B, Owner: Class, const INDEX: usize> Member<Base<B, Owner, INDEX>> {
+    /// Constructs the base.
+    #[inline(always)]
+    pub fn init<E>(&self, ctor: impl Ctor<B, E>) -> Result<Destroy<B>, Failure<E>>
+    where
+        B: Class,
+    {
+        build(Base::locate(self.0.0), ctor)
+    }
+
+    /// Destroys the base when dropped.
+    #[inline(always)]
+    pub fn guard(&self) -> Destroy<B>
+    where
+        B: Class,
+    {
+        Destroy(Base::locate(self.0.0))
+    }
+}
+
+impl<T: Class<Head: IsHead>> Member<T> {
+    /// Constructs the member object.
+    #[inline(always)]
+    pub fn init<E>(&self, ctor: impl Ctor<T, E>) -> Result<Destroy<T>, Failure<E>>
+    where
+        T: Concrete,
+    {
+        build(self.0.0, ctor)
+    }
+
+    /// Destroys the member object when dropped.
+    #[inline(always)]
+    pub fn guard(&self) -> Destroy<T> {
+        Destroy(self.0.0)
+    }
+}
+
+#[inline(always)]
+fn build<T: Class, E>(address: *mut T, ctor: impl Ctor<T, E>) -> Result<Destroy<T>, Failure<E>> {
+    // SAFETY: by `member`'s contract the place is free, and the guard or the owner destroys it.
+    match unsafe { ctor.construct(Place(address)) } {
+        Ok(()) => Ok(Destroy(address)),
+        Err(error) => Err(Failure(error)),
+    }
+}
+
+impl<T> Deref for Member<T> {
+    type Target = Value<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Value<T> {
+        &self.0
+    }
+}
+
+/// A field that is an ordinary Rust value.
+pub struct Value<T>(*mut T);
+
+impl<T> Value<T> {
+    /// Moves the value in.
+    #[inline(always)]
+    pub fn init(&self, value: T) -> Result<DropValue<T>, Failure<Infallible>> {
+        // SAFETY: by `member`'s contract the field is writable and not alive.
+        unsafe { self.0.write(value) };
+        Ok(DropValue(self.0))
+    }
+
+    /// Drops the value when dropped.
+    #[inline(always)]
+    pub fn guard(&self) -> DropValue<T> {
+        DropValue(self.0)
+    }
+}
+
+/// Destroys a live object when dropped.
+pub struct Destroy<T: Class>(*mut T);
+
+impl<T: Class> Drop for Destroy<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: made only for a live object that nothing else destroys.
+        unsafe { T::destroy(self.0) }
+    }
+}
+
+/// Drops a live value when dropped.
+pub struct DropValue<T>(*mut T);
+
+impl<T> Drop for DropValue<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: made only for a live value that nothing else drops.
+        unsafe { self.0.drop_in_place() }
+    }
+}
+
+/// A member's error. `convert` takes `Infallible` to any error type, which `From` cannot, and
+/// falls through to [`Convert`] for the rest.
+pub struct Failure<E>(E);
+
+impl Failure<Infallible> {
+    /// Never runs.
+    #[inline(always)]
+    pub fn convert<Outer>(self) -> Outer {
+        match self.0 {}
+    }
+}
+
+/// See [`Failure`].
+pub trait Convert<E> {
+    /// Converts as `?` does.
+    fn convert<Outer: From<E>>(self) -> Outer;
+}
+
+impl<E> Convert<E> for Failure<E> {
+    #[inline]
+    fn convert<Outer: From<E>>(self) -> Outer {
+        self.0.into()
+    }
+}

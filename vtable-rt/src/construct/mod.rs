@@ -1,0 +1,169 @@
+//! Construction in place.
+
+pub(crate) mod member;
+
+use crate::{Class, destroy::OnDrop};
+use core::{convert::Infallible, marker::PhantomData, mem};
+
+/// A constructor call that has not run yet. [`ctor!`](crate::ctor) makes one.
+///
+/// It runs once it is given a place: by [`Owned::new`](crate::Owned::new), by
+/// [`stack!`](crate::stack), or as a base or member in another `ctor!`.
+///
+/// # Safety
+/// [`construct`](Self::construct) must leave a live `T` in the place if it returns `Ok`, and
+/// nothing alive there otherwise.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a constructor of `{T}` with error type `{E}`",
+    label = "expected the result of a function that returns `impl Ctor<{T}>`",
+    note = "a constructor that can fail goes to `Owned::try_new` or `try_stack!`"
+)]
+#[must_use = "a constructor does nothing until it is given to `Owned::new`, `stack!` or `ctor!`"]
+pub unsafe trait Ctor<T: Class, E = Infallible>: Sized {
+    /// Builds the object.
+    ///
+    /// # Errors
+    /// Whatever the constructor fails with.
+    ///
+    /// # Safety
+    /// If it succeeds, the object must stay in its place until it has been destroyed.
+    unsafe fn construct(self, place: Place<T>) -> Result<(), E>;
+
+    /// Delegates to this constructor and then runs `body`. As in C++, the destructor runs if
+    /// `body` panics.
+    fn then(self, body: impl FnOnce(&T)) -> impl Ctor<T, E> {
+        with_body(self, infallible(body), T::destroy)
+    }
+
+    /// As [`then`](Self::then), for a body that can fail.
+    fn try_then(self, body: impl FnOnce(&T) -> Result<(), E>) -> impl Ctor<T, E> {
+        with_body(self, body, T::destroy)
+    }
+}
+
+/// Where an object or base is about to be built, and whatever else its level needs to be told by
+/// the most derived class.
+pub struct Place<T>(*mut T);
+
+impl<T: Class> Place<T> {
+    /// The place for a complete object, as for C++'s placement `new`.
+    ///
+    /// # Safety
+    /// `address` must be aligned, writable for a `T` and otherwise unused, and `T` must be
+    /// [`Concrete`](crate::Concrete).
+    #[inline(always)]
+    pub unsafe fn new(address: *mut T) -> Self {
+        Self(address)
+    }
+
+    /// The address of the future object.
+    #[inline(always)]
+    pub fn as_ptr(&self) -> *mut T {
+        self.0
+    }
+
+    /// Sets this level's vptrs, once every base and field is alive.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub unsafe fn finish(self) -> Built {
+        // Evaluating it checks this instance of a generic class.
+        let _ = const { T::RECORD };
+        // SAFETY: the place is writable.
+        unsafe { T::set_vptrs(self.0) };
+        Built(())
+    }
+
+    /// Says that a C++ constructor has done everything.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub unsafe fn finished(self) -> Built {
+        Built(())
+    }
+}
+
+/// Proof that a place was filled, so that a `return` in an initialiser cannot claim success.
+pub struct Built(());
+
+/// What [`ctor!`](crate::ctor) returns.
+#[must_use = "a constructor does nothing until it is given to `Owned::new`, `stack!` or `ctor!`"]
+pub struct Constructor<T, E, F>(F, PhantomData<fn(T) -> (T, E)>);
+
+impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Constructor<T, E, F> {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn new(build: F) -> Self {
+        Self(build, PhantomData)
+    }
+
+    /// Adds the constructor's body. It runs with the bases and fields alive, and its virtual calls
+    /// and casts see this class. If it panics they are destroyed, but `drop` does not run.
+    #[inline(always)]
+    pub fn then(self, body: impl FnOnce(&T)) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
+        self.try_then(infallible(body))
+    }
+
+    /// As [`then`](Self::then), for a body that can fail.
+    #[inline(always)]
+    pub fn try_then(self, body: impl FnOnce(&T) -> Result<(), E>) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
+        with_body(self, body, T::destroy_members)
+    }
+}
+
+// SAFETY: the closure can only get a `Built` by finishing its place.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Ctor<T, E> for Constructor<T, E, F> {
+    #[inline(always)]
+    unsafe fn construct(self, place: Place<T>) -> Result<(), E> {
+        (self.0)(place)?;
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn infallible<T, E>(body: impl FnOnce(&T)) -> impl FnOnce(&T) -> Result<(), E> {
+    move |this| {
+        body(this);
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn with_body<T: Class, E>(
+    ctor: impl Ctor<T, E>,
+    body: impl FnOnce(&T) -> Result<(), E>,
+    undo: unsafe fn(*mut T),
+) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
+    Constructor::new(move |place: Place<T>| {
+        let this = place.as_ptr();
+        // SAFETY: the object stays in place; either our caller or `undo` destroys it.
+        unsafe { ctor.construct(place) }?;
+        // SAFETY: runs only if the body fails, on the object just built.
+        let undo = OnDrop::new(move || unsafe { undo(this) });
+        // SAFETY: the object is alive, and the reference cannot outlive the call.
+        body(unsafe { &*this })?;
+        mem::forget(undo);
+        Ok(Built(()))
+    })
+}
+
+/// Stands for any value in the struct literal, never run, by which rustc checks `ctor!`'s entries.
+pub fn never<T>() -> T {
+    unreachable!()
+}
+
+/// Fails the build unless `entries` follow `order`, which is a class's `MEMBERS`.
+pub const fn check_entry_order(order: &[&str], entries: &[&str]) {
+    let mut index = 0;
+    while index < entries.len() && index < order.len() {
+        let (wanted, found) = (order[index].as_bytes(), entries[index].as_bytes());
+        let mut same = 0;
+        while same < wanted.len() && same < found.len() && wanted[same] == found[same] {
+            same += 1;
+        }
+        assert!(
+            same == wanted.len() && same == found.len(),
+            "outside `#[methods]`, write the entries of `ctor!` in the order of the struct's fields"
+        );
+        index += 1;
+    }
+}

@@ -1,0 +1,106 @@
+//! Destruction, and the functions in destructor slots.
+
+use crate::{Class, abort::PanicGuard, heap};
+use core::mem::{self, ManuallyDrop};
+
+/// Only a destructor has one, so safe code cannot call a class's `drop`.
+pub struct Dying(());
+
+/// Runs a closure at the end of a scope, also when unwinding.
+pub(crate) struct OnDrop<F: FnOnce()>(ManuallyDrop<F>);
+
+impl<F: FnOnce()> OnDrop<F> {
+    #[inline(always)]
+    pub(crate) fn new(action: F) -> Self {
+        Self(ManuallyDrop::new(action))
+    }
+}
+
+impl<F: FnOnce()> Drop for OnDrop<F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: this is the only place that takes the closure, and it runs once.
+        let action = unsafe { ManuallyDrop::take(&mut self.0) };
+        action();
+    }
+}
+
+/// Brings the object down to the level of `T`, runs its `drop` and destroys its members.
+///
+/// # Safety
+/// `this` must be a live `T` whose derived levels are gone, and is dead afterwards.
+#[inline(always)]
+pub(crate) unsafe fn destroy_level<T: Class>(this: *mut T) {
+    // SAFETY: the object is alive, so its vptrs are writable.
+    unsafe { T::set_vptrs(this) };
+    // SAFETY: the members are alive until the body has returned or unwound.
+    let _members = OnDrop::new(move || unsafe { T::destroy_members(this) });
+    // SAFETY: the object is alive, and the reference cannot outlive the call.
+    T::destructor_body(unsafe { &*this }, Dying(()));
+}
+
+/// Destroys a complete object and frees it, even if its destructor panics.
+///
+/// # Safety
+/// `this` must be a live, complete `T` from [`heap::allocate`].
+#[inline(always)]
+pub(crate) unsafe fn delete<T: Class>(this: *mut T) {
+    // SAFETY: the memory came from `allocate`, and is unused once the destructor has ended.
+    let _memory = OnDrop::new(move || unsafe { heap::free(this) });
+    // SAFETY: the caller gives up a live object.
+    unsafe { T::destroy(this) }
+}
+
+/// Steps from a subobject to its `T`, and runs `action` there without letting a panic reach C++.
+#[inline(always)]
+unsafe fn from_slot<T: Class, const SUBOBJECT: usize>(this: *mut u8, action: unsafe fn(*mut T)) -> *mut T {
+    // SAFETY: the slot belongs to the table of that subobject of a `T`.
+    let object = unsafe { this.sub(const { T::RECORD.offset_of(SUBOBJECT) }) }.cast();
+    let guard = T::GUARD_DESTRUCTOR.then(|| PanicGuard(T::RECORD.name, "drop"));
+    // SAFETY: whoever calls a destructor slot gives up the object.
+    unsafe { action(object) };
+    mem::forget(guard);
+    object
+}
+
+member_function! {
+    /// Itanium's D1.
+    ///
+    /// # Safety
+    /// `this` must be subobject number `SUBOBJECT` of a live, complete `T`.
+    pub unsafe fn complete_destructor<T: Class, const SUBOBJECT: usize>(this: *mut u8) {
+        // SAFETY: the caller's promise.
+        unsafe { from_slot::<T, SUBOBJECT>(this, T::destroy) };
+    }
+}
+
+member_function! {
+    /// Itanium's D0.
+    ///
+    /// # Safety
+    /// As [`complete_destructor`], and the object must have been made by `Owned`.
+    pub unsafe fn deleting_destructor<T: Class, const SUBOBJECT: usize>(this: *mut u8) {
+        // SAFETY: the caller's promise.
+        unsafe { from_slot::<T, SUBOBJECT>(this, delete) };
+    }
+}
+
+/// The flag that asks a Microsoft destructor to free the object. The others mean an array, which
+/// never has our tables, and `::delete`, which must not change the allocator that we free with.
+pub(crate) const FREE: u32 = 1;
+
+member_function! {
+    /// Microsoft's destructor slot. Returns the complete object's address.
+    ///
+    /// # Safety
+    /// As [`deleting_destructor`] if `flags` ask to free, else as [`complete_destructor`].
+    pub unsafe fn scalar_deleting_destructor<T: Class, const SUBOBJECT: usize>(this: *mut u8, flags: u32) -> *mut T {
+        if flags & FREE == 0 {
+            // SAFETY: the caller's promise.
+            unsafe { from_slot::<T, SUBOBJECT>(this, T::destroy) }
+        } else {
+            // SAFETY: the caller's promise.
+            unsafe { from_slot::<T, SUBOBJECT>(this, delete) }
+        }
+    }
+}

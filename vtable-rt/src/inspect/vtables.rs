@@ -1,0 +1,218 @@
+//! The tables of a live object, as data.
+
+use crate::{
+    Base, Class, Owned, SlotKind,
+    call::{table_word, vptr},
+    info::ClassInfo,
+    rtti::{self, itanium, microsoft},
+    tables::OwnSlot,
+};
+use alloc::{string::String, vec::Vec};
+use core::{marker::PhantomData, mem, ptr};
+use vtable_abi::Abi;
+
+/// An object, or an [`Owned`], base field or reference that leads to one.
+///
+/// `Via` is inferred; it only keeps the implementations apart.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an object of a class")]
+pub trait Inspect<Via> {
+    #[doc(hidden)]
+    fn __object(&self) -> Object<'_>;
+}
+
+impl<T: Class> Inspect<()> for T {
+    fn __object(&self) -> Object<'_> {
+        Object::of(self)
+    }
+}
+
+macro_rules! through_pointers {
+    ($([$($generics:tt)*] $pointer:ty,)*) => {$(
+        impl<T: Class, $($generics)*> Inspect<&()> for $pointer {
+            fn __object(&self) -> Object<'_> {
+                Object::of::<T>(self)
+            }
+        }
+    )*};
+}
+
+through_pointers! {
+    [] &T,
+    [] Owned<T>,
+    [Owner: Class, const INDEX: usize] Base<T, Owner, INDEX>,
+}
+
+/// One table of a live object.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Vtable<'a> {
+    /// The outermost class whose subobject starts with this vptr.
+    pub subobject: &'static str,
+    /// Its bases that share the vptr, outermost first.
+    pub shared_with: Vec<&'static str>,
+    /// The offset of the vptr in the most derived object.
+    pub offset: usize,
+    /// The value of the vptr: the address of slot 0.
+    pub address: *const (),
+    /// Slot -1: the `type_info` or, in the Microsoft ABI, the Complete Object Locator.
+    pub rtti: *const (),
+    /// The slots, in order.
+    pub slots: Vec<Slot<'a>>,
+}
+
+/// One slot of a live object's table.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Slot<'a> {
+    /// Its position in the table.
+    pub index: usize,
+    /// The function in it.
+    pub address: *const (),
+    /// The class that defines the method. In an object that C++ made, the last class known to
+    /// Rust that declares it.
+    pub class: &'static str,
+    /// The method's name in Rust; `drop` for the destructor.
+    pub method: &'static str,
+    /// What kind of function it is.
+    pub kind: SlotKind,
+    /// What its thunk adds to `this`, or 0 if it has none. Always 0 in an object that C++ made.
+    pub adjustment: isize,
+    /// The `this` to call it with: the address of the table's vptr.
+    pub this: *const (),
+    object: PhantomData<&'a ()>,
+}
+
+member_function!(type Plain = fn(*const ()));
+
+impl Slot<'_> {
+    /// Calls a method that has no parameters and no result.
+    ///
+    /// # Safety
+    /// The method must have that signature and the default calling convention, and must not be
+    /// `#[virt(rust)]`. Its own preconditions apply.
+    pub unsafe fn call(&self) {
+        // SAFETY: the caller promises the signature.
+        let function: Plain = unsafe { self.function() };
+        // SAFETY: `this` is the subobject whose table has the slot, and is still borrowed.
+        unsafe { function(self.this) }
+    }
+
+    /// The slot as a function pointer of type `F`, whose first parameter is [`this`](Self::this).
+    ///
+    /// # Safety
+    /// `F` must be a function pointer with the convention and parameters that the ABI gives the
+    /// method.
+    pub unsafe fn function<F: Copy>(&self) -> F {
+        const { assert!(size_of::<F>() == size_of::<*const ()>(), "`F` must be a function pointer") };
+        // SAFETY: the caller's promise.
+        unsafe { mem::transmute_copy(&self.address) }
+    }
+}
+
+/// Every table of the object that `object` is part of, in address order; none if it has no vptr.
+///
+/// In a constructor or destructor these are the tables of that level. Of an object that C++ made,
+/// they are the tables and slots that its static class declares.
+///
+/// ```
+/// # use vtable_rt::prelude::*;
+/// # #[class] struct Bell {}
+/// #[methods]
+/// impl Bell {
+///     #[virt]
+///     fn ring(&self) {}
+/// }
+///
+/// stack!(let bell = ctor!(Bell {}));
+/// let slot = vtables(bell)[0].slots[0];
+/// assert_eq!((slot.class, slot.method), ("Bell", "ring"));
+/// // SAFETY: `ring` has no parameters and no result.
+/// unsafe { slot.call() };
+/// ```
+pub fn vtables<Via>(object: &impl Inspect<Via>) -> Vec<Vtable<'_>> {
+    object.__object().tables()
+}
+
+/// A live object, and the most that Rust knows of its class.
+pub struct Object<'a> {
+    pub(super) class: &'static ClassInfo,
+    /// Where `class` lies.
+    address: *const u8,
+    pub(super) top: *const u8,
+    pub(super) maker: Maker,
+    borrow: PhantomData<&'a ()>,
+}
+
+pub(super) enum Maker {
+    Rust,
+    /// With the type name in its RTTI, if it has any.
+    Cpp(Option<String>),
+}
+
+impl<'a> Object<'a> {
+    fn of<T: Class>(object: &'a T) -> Self {
+        let address = ptr::from_ref(object).cast();
+        let as_declared = Self { class: T::INFO, address, top: address, maker: Maker::Rust, borrow: PhantomData };
+        if T::INFO.tables.is_empty() {
+            return as_declared;
+        }
+        // SAFETY: the object is alive and has a vptr.
+        let record = unsafe { rtti::record_of(address) };
+        // SAFETY: as above; only Itanium has null records, and it does not read them here.
+        let top = unsafe { rtti::top_of(address, record, T::INFO.abi) };
+        if record.is_null() {
+            return Self { top, maker: Maker::Cpp(None), ..as_declared };
+        }
+        // SAFETY: the record is not null.
+        let name = match (unsafe { rtti::our_class(record) }, T::INFO.abi) {
+            (Some(class), _) => return Self { class, address: top, top, ..as_declared },
+            // SAFETY: the record describes the complete object.
+            (None, Abi::Itanium) => unsafe { itanium::Part::new(record, top) }.type_name(),
+            // SAFETY: the record describes the complete object.
+            (None, Abi::Microsoft) => unsafe { microsoft::Part::new(record, top) }.type_name(),
+        };
+        Self { top, maker: Maker::Cpp(Some(name.to_string_lossy().into())), ..as_declared }
+    }
+
+    pub(super) fn tables(&self) -> Vec<Vtable<'a>> {
+        (0..self.class.tables.len()).map(|table| self.table(table)).collect()
+    }
+
+    fn table(&self, table: usize) -> Vtable<'a> {
+        let this = self.address.wrapping_add(self.class.vptr_offset(table));
+        // This table, then the one that it extends, and so on.
+        let lineage = core::iter::successors(Some((self.class, table)), |&(class, table)| {
+            let (base, inherited) = class.tables[table].origin?;
+            Some((class.bases[usize::from(base)].class, usize::from(inherited)))
+        });
+        let mut slots = alloc::vec![None; self.class.tables[table].len as usize];
+        for (class, table) in lineage.clone() {
+            for &OwnSlot(index, method, kind, this_table) in class.tables[table].own {
+                let has_thunk = kind != SlotKind::Pure && matches!(self.maker, Maker::Rust);
+                let distance = class.vptr_offset(this_table.into()) as isize - class.vptr_offset(table) as isize;
+                slots[index as usize].get_or_insert(Slot {
+                    index: index as usize,
+                    // SAFETY: the class declares this slot for the vptr at `this`.
+                    address: unsafe { table_word(this, index as isize) },
+                    class: class.name,
+                    method,
+                    kind,
+                    adjustment: if has_thunk { distance } else { 0 },
+                    this: this.cast(),
+                    object: PhantomData,
+                });
+            }
+        }
+        let mut sharing = lineage.filter(|&(_, table)| table == 0).map(|(class, _)| class.name);
+        Vtable {
+            subobject: sharing.next().unwrap_or(self.class.name),
+            shared_with: sharing.collect(),
+            offset: this.addr() - self.top.addr(),
+            // SAFETY: the class has a vptr at `this`.
+            address: unsafe { vptr(this) }.cast(),
+            // SAFETY: as above.
+            rtti: unsafe { rtti::record_of(this) }.cast(),
+            slots: slots.into_iter().flatten().collect(),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Rust structs as real C++ classes.
+//!
+//! A class declared here has the bytes, tables and RTTI that the target's C++ compiler would give
+//! it. C++ can call, cast and delete its objects, and Rust can do the same to C++'s.
+//!
+//! ```
+//! use vtable_rt::prelude::*;
+//!
+//! #[class(name = "geo::Shape")]
+//! pub struct Shape {}
+//!
+//! #[methods]
+//! impl Shape {
+//!     pub fn new() -> impl Ctor<Self> {
+//!         ctor!(Self {})
+//!     }
+//!     #[virt]
+//!     fn drop(&self) {}
+//!     #[virt(pure)]
+//!     pub fn area(&self) -> f64;
+//! }
+//!
+//! #[class]
+//! pub struct Square {
+//!     #[base]
+//!     pub shape: Shape,
+//!     side: f64,
+//! }
+//!
+//! #[methods]
+//! impl Square {
+//!     pub fn new(side: f64) -> impl Ctor<Self> {
+//!         ctor!(Self { shape: Shape::new(), side })
+//!     }
+//!     #[overrides]
+//!     pub fn area(&self) -> f64 {
+//!         self.side * self.side
+//!     }
+//! }
+//!
+//! let shape = Owned::upcast::<Shape>(Owned::new(Square::new(3.0)));
+//! assert_eq!(shape.area(), 9.0);
+//! assert!(shape.dynamic_cast::<Square>().is_some());
+//! ```
+
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+#[macro_use]
+mod target;
+
+mod abort;
+mod base;
+mod call;
+mod cast;
+mod class;
+mod construct;
+mod cpp_type;
+mod destroy;
+mod heap;
+mod info;
+mod inspect;
+mod macros;
+#[cfg(feature = "alloc")]
+mod owned;
+mod record;
+mod rtti;
+mod stack;
+mod storage;
+mod tables;
+
+pub use base::Base;
+pub use cast::Cast;
+pub use class::{CastTarget, Class, Concrete, Polymorphic, Upcast, VirtualDestructor};
+pub use construct::{Constructor, Ctor, Place};
+pub use cpp_type::{CppField, CppType};
+#[cfg(feature = "alloc")]
+pub use inspect::{Inspect, Slot, Vtable, dump, vtables};
+pub use inspect::{Layout, layout};
+#[cfg(feature = "alloc")]
+pub use owned::Owned;
+pub use tables::SlotKind;
+pub use vtable_macros::{CppType, class, methods};
+
+/// Everything that declaring and using classes needs.
+pub mod prelude {
+    pub use crate::{Cast, Class, CppType, Ctor, class, ctor, direct, layout, methods, stack, try_stack};
+    #[cfg(feature = "alloc")]
+    pub use crate::{Owned, dump, vtables};
+}
+
+/// What the macros' expansions refer to. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::target::with_target;
+    pub use crate::abort::{PanicGuard, pure_virtual_call};
+    pub use crate::call::{Callable, Signature, This, slot};
+    pub use crate::cast::index::{CastIndex, buckets};
+    pub use crate::class::{Ancestor, MustBeSend, MustBeSync};
+    pub use crate::construct::member::{Convert, member};
+    pub use crate::construct::{check_entry_order, never};
+    pub use crate::cpp_type::{EmptyRecord, MustBeCppField, MustBeCppType, from_passed, to_passed};
+    pub use crate::destroy::{Dying, complete_destructor, deleting_destructor, scalar_deleting_destructor};
+    pub use crate::info::{BaseInfo, ClassInfo};
+    pub use crate::record::{ProbeDefaults, Plan, Probe, base, field};
+    pub use crate::rtti::MARK;
+    pub use crate::stack::Stack;
+    pub use crate::storage::{Align, AlignTo, Bytes, Head, Opaque, Storage};
+    pub use crate::tables::{OwnSlot, TableInfo, Word, assemble, set_vptr};
+    pub use vtable_abi::Abi;
+    pub use vtable_abi::layout::{Record, Shape};
+    pub use vtable_macros::{Configure, discard, expand, expand_ctor, expand_direct};
+}

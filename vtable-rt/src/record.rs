@@ -1,0 +1,130 @@
+//! Runs the layout rules on a class's real types, and checks that Rust's struct came out the same.
+
+use crate::storage::Storage;
+use core::{
+    cell::{Cell, UnsafeCell},
+    marker::PhantomData,
+};
+use vtable_abi::layout::{Base, Field, Metrics, Record, Shape, place};
+
+/// A class with `BASES` direct bases and `FIELDS` fields, laid out.
+pub struct Plan<const BASES: usize, const FIELDS: usize> {
+    metrics: Metrics,
+    bases: [Base<'static>; BASES],
+    fields: [Field<'static>; FIELDS],
+}
+
+impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
+    /// Lays the class out.
+    pub const fn new(shape: Shape, mut bases: [Base<'static>; BASES], mut fields: [Field<'static>; FIELDS]) -> Self {
+        Self { metrics: place(shape, &mut bases, &mut fields), bases, fields }
+    }
+
+    /// The layout, for derived classes and for display.
+    pub const fn record(&'static self, name: &'static str, id: u64) -> Record<'static> {
+        Record { name, id, metrics: self.metrics, bases: &self.bases, fields: &self.fields }
+    }
+
+    /// The bytes between a Microsoft vfptr's padding, if any, and the first field.
+    pub const fn head(&self) -> usize {
+        let end = if FIELDS == 0 { self.metrics.fields_start } else { self.fields[0].offset };
+        end - self.metrics.vfptr_shift
+    }
+
+    /// The bytes after the last field.
+    pub const fn tail(&self) -> usize {
+        let end = match self.fields.last() {
+            Some(last) => last.offset + last.size,
+            None => self.metrics.fields_start,
+        };
+        self.metrics.size - end
+    }
+
+    /// Fails the build unless `T`, whose fields are at `offsets`, has this layout, and the bases
+    /// are where `shared` has them. All instances of a generic class share one RTTI.
+    pub const fn verified<T>(&self, offsets: [usize; FIELDS], shared: &Record<'_>) -> &Self {
+        let mut index = 0;
+        while index < FIELDS {
+            let field = &self.fields[index];
+            assert!(
+                field.size > 0 || !matches!(field.record, Some(record) if record.metrics.shape.is_empty),
+                "an empty C++ struct takes a byte as a member; declare this field's type with `#[class]`, or give it a `u8`"
+            );
+            assert!(
+                offsets[index] == field.offset,
+                "C++ leaves a gap before a field here to keep two empty objects apart; declare the gap as a `u8` field"
+            );
+            index += 1;
+        }
+        index = 0;
+        while index < BASES {
+            assert!(
+                self.bases[index].offset == shared.bases[index].offset,
+                "on this target the bases would move with the alignment of a type argument; derive from a class that has a virtual method, or box the field"
+            );
+            index += 1;
+        }
+        let is_empty_struct = self.metrics.shape.is_pod && self.metrics.shape.is_empty;
+        assert!(
+            (size_of::<T>() == self.metrics.size || is_empty_struct) && align_of::<T>() == self.metrics.align,
+            "Rust cannot give this generic class the size that C++ would; put a non-generic field first"
+        );
+        self
+    }
+}
+
+/// Describes a direct base. `id` is the class that the macros believe `B` to be.
+pub const fn base<B: Storage>(id: u64, instance: u64) -> Base<'static> {
+    assert!(B::RECORD.id == id, "this base's name means one class as a type and another as a macro; import it with one `use`");
+    Base { record: B::RECORD, instance, offset: 0 }
+}
+
+/// Describes a field. `record` is `Probe::<T>::RECORD`.
+pub const fn field<T>(name: &'static str, type_name: &'static str, record: Option<&'static Record<'static>>, instance: u64) -> Field<'static> {
+    Field { name, type_name, size: size_of::<T>(), align: align_of::<T>(), record, instance, offset: 0 }
+}
+
+/// Asks about a type. A path finds the inherent constant if its bound holds, and the default if not.
+pub struct Probe<T>(PhantomData<T>);
+
+impl<T: Objects> Probe<T> {
+    /// The class of the objects.
+    pub const RECORD: Option<&'static Record<'static>> = Some(T::Class::RECORD);
+}
+
+#[allow(drop_bounds)]
+impl<T: Drop> Probe<T> {
+    /// Whether it has an `impl Drop` of its own.
+    pub const IMPLEMENTS_DROP: bool = true;
+}
+
+/// See [`Probe`].
+pub trait ProbeDefaults {
+    /// No class.
+    const RECORD: Option<&'static Record<'static>> = None;
+    /// No `impl Drop`.
+    const IMPLEMENTS_DROP: bool = false;
+}
+
+impl<T> ProbeDefaults for Probe<T> {}
+
+/// What C++ would declare as an object or an array of objects.
+pub trait Objects {
+    type Class: Storage;
+}
+
+impl<T: Storage> Objects for T {
+    type Class = T;
+}
+
+impl<T: Objects, const N: usize> Objects for [T; N] {
+    type Class = T::Class;
+}
+
+impl<T: Objects> Objects for Cell<T> {
+    type Class = T::Class;
+}
+
+impl<T: Objects> Objects for UnsafeCell<T> {
+    type Class = T::Class;
+}

@@ -1,0 +1,88 @@
+//! Itanium's `type_info` records (Itanium C++ ABI, section 2.9.5).
+
+use super::{Subobject, read, record_of};
+use crate::info::ClassInfo;
+use core::ffi::{CStr, c_char};
+
+const WORD: isize = size_of::<usize>() as isize;
+const VIRTUAL_BASE: isize = 1;
+const PUBLIC_BASE: isize = 2;
+
+/// A subobject of an object that C++ made.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    type_info: *const u8,
+    address: *const u8,
+}
+
+impl Part {
+    /// # Safety
+    /// `type_info` must describe the live object at `address`, for as long as the result is used.
+    pub(crate) unsafe fn new(type_info: *const u8, address: *const u8) -> Self {
+        Self { type_info, address }
+    }
+
+    pub(crate) fn type_name<'a>(self) -> &'a CStr {
+        // SAFETY: by `new`'s contract.
+        unsafe { name_of(self.type_info) }
+    }
+
+    /// Base number `index` of a `__vmi_class_type_info`, which must have that many.
+    fn listed_base(self, index: u32) -> (Self, bool) {
+        // SAFETY: the list follows the vptr, the name and two 32-bit numbers.
+        let BaseEntry { type_info, offset_and_flags: flags } = unsafe { read(self.type_info, 2 * WORD + 8 + 2 * WORD * index as isize) };
+        let mut offset = flags >> 8;
+        if flags & VIRTUAL_BASE != 0 {
+            // SAFETY: a class with a virtual base starts with a vptr.
+            let table = unsafe { read(self.address, 0) };
+            // SAFETY: for a virtual base the number locates its offset in that table.
+            offset = unsafe { read(table, offset) };
+        }
+        (Self { type_info, address: self.address.wrapping_offset(offset) }, flags & PUBLIC_BASE != 0)
+    }
+}
+
+#[repr(C)]
+struct BaseEntry {
+    type_info: *const u8,
+    offset_and_flags: isize,
+}
+
+/// # Safety
+/// `type_info` must be a `std::type_info`.
+unsafe fn name_of<'a>(type_info: *const u8) -> &'a CStr {
+    // SAFETY: the name follows the vptr.
+    let mut name: *const c_char = unsafe { read(type_info, WORD) };
+    if cfg!(all(target_vendor = "apple", target_arch = "aarch64")) {
+        // The top bit is a flag there.
+        name = name.map_addr(|address| address & (usize::MAX >> 1));
+    }
+    // SAFETY: the name is a C string.
+    unsafe { CStr::from_ptr(name) }
+}
+
+impl Subobject for Part {
+    fn address(self) -> *const u8 {
+        self.address
+    }
+
+    fn is(self, class: &ClassInfo) -> bool {
+        class.cpp_type_name.is_some_and(|name| name.as_bytes() == self.type_name().to_bytes())
+    }
+
+    fn bases(self) -> impl Iterator<Item = (Self, bool)> {
+        // A record's own class gives its form. Names, unlike addresses, hold across libraries.
+        // SAFETY: a `type_info` is a polymorphic object of a library that has RTTI.
+        let form = unsafe { record_of(self.type_info) };
+        // SAFETY: as above.
+        let (single, listed) = match unsafe { name_of(form) }.to_bytes() {
+            // SAFETY: this form has one base, at offset 0, after the name.
+            b"N10__cxxabiv120__si_class_type_infoE" => (Some(unsafe { read(self.type_info, 2 * WORD) }), 0),
+            // SAFETY: this form has flags and then a count after the name.
+            b"N10__cxxabiv121__vmi_class_type_infoE" => (None, unsafe { read(self.type_info, 2 * WORD + 4) }),
+            _ => (None, 0),
+        };
+        let single = single.map(|type_info| (Self { type_info, ..self }, true));
+        single.into_iter().chain((0..listed).map(move |index| self.listed_base(index)))
+    }
+}

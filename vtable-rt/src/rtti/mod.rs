@@ -1,0 +1,82 @@
+//! Reads the RTTI of a live object, whoever made it.
+
+pub(crate) mod itanium;
+pub(crate) mod microsoft;
+
+use crate::{call::table_word, info::ClassInfo};
+use vtable_abi::Abi;
+
+/// The word before each RTTI record of ours; the word before that points to the [`ClassInfo`].
+///
+/// It is no pointer and no field of any C++ record. Its low byte is the version of `ClassInfo`, so
+/// objects of an incompatible release count as C++'s.
+pub const MARK: isize = -0x61c8_86ff;
+
+/// The record in slot -1 of the table of `subobject`. Null in Itanium code built without RTTI.
+///
+/// # Safety
+/// `subobject` must start with a vptr.
+#[inline(always)]
+pub(crate) unsafe fn record_of(subobject: *const u8) -> *const u8 {
+    // SAFETY: both ABIs have slot -1.
+    unsafe { table_word(subobject, -1) }.cast()
+}
+
+/// The class that a record describes, if we made the record.
+///
+/// # Safety
+/// `record` must be a non-null result of [`record_of`].
+#[inline(always)]
+pub(crate) unsafe fn our_class(record: *const u8) -> Option<&'static ClassInfo> {
+    // Our records start in the second word of an aligned pair. Rounding down rather than
+    // subtracting keeps the read on the record's own page when the record is not ours.
+    let mark = record.map_addr(|address| address & !(2 * size_of::<usize>() - 1)).cast::<isize>();
+    // SAFETY: the word is mapped, and a volatile read may touch memory that Rust did not allocate.
+    if unsafe { mark.read_volatile() } != MARK {
+        return None;
+    }
+    // SAFETY: the mark is always preceded by the class's address.
+    Some(unsafe { *mark.wrapping_sub(1).cast::<&'static ClassInfo>() })
+}
+
+/// The start of the most derived object that is alive around `subobject`.
+///
+/// # Safety
+/// `subobject` must start with a vptr of that ABI, and `record` must be its [`record_of`].
+#[inline(always)]
+pub(crate) unsafe fn top_of(subobject: *const u8, record: *const u8, abi: Abi) -> *const u8 {
+    let distance = match abi {
+        // SAFETY: slot -2 is offset-to-top.
+        Abi::Itanium => unsafe { table_word(subobject, -2) }.addr() as isize,
+        // SAFETY: slot -1 is a locator.
+        Abi::Microsoft => unsafe { microsoft::offset_to_top(subobject, record) },
+    };
+    // SAFETY: the ABI promises that the object starts there.
+    unsafe { subobject.offset(distance) }
+}
+
+/// A subobject of a live object, as some form of RTTI describes it.
+pub(crate) trait Subobject: Copy {
+    fn address(self) -> *const u8;
+
+    /// Whether its class is `class`, whatever the type arguments.
+    fn is(self, class: &ClassInfo) -> bool;
+
+    /// Its type arguments, if its class is a generic cast target.
+    fn instance(self) -> Option<&'static core::any::TypeId> {
+        None
+    }
+
+    /// Each direct base, and whether it is public.
+    fn bases(self) -> impl Iterator<Item = (Self, bool)>;
+}
+
+/// Reads a `T` at `offset` bytes into RTTI or a table.
+///
+/// # Safety
+/// The ABI must put a `T` there.
+#[inline(always)]
+unsafe fn read<T>(record: *const u8, offset: isize) -> T {
+    // SAFETY: the caller's promise.
+    unsafe { record.wrapping_offset(offset).cast::<T>().read() }
+}

@@ -1,0 +1,88 @@
+//! The hidden fields of a class.
+
+use core::{
+    cell::UnsafeCell,
+    fmt,
+    marker::{PhantomData, PhantomPinned},
+    mem::MaybeUninit,
+};
+use vtable_abi::layout::Record;
+
+/// The layout of a class. Apart from [`Class`](crate::Class), because the struct must exist even
+/// for type arguments that miss the bounds of its `#[methods]` block.
+///
+/// # Safety
+/// Only the macros implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a complete class",
+    label = "add `#[methods] impl {Self} {{}}` in the module of its `#[class]` struct",
+    note = "a class is a `#[class]` struct with exactly one `#[methods]` block, which may be empty"
+)]
+pub unsafe trait Storage: Sized {
+    /// The vptr and the bases.
+    type Head;
+    /// What follows the last field.
+    type Tail;
+    /// Zero-sized, with the alignment of the class.
+    type Align;
+    /// Has the auto traits of all fields, inherited ones too.
+    type State;
+    /// The layout, checked against the struct.
+    const RECORD: &'static Record<'static>;
+}
+
+/// Bytes that C++ and other levels of the object may change at any time.
+///
+/// Nothing makes a value of it, so safe code cannot build, copy or move a class. It also takes away
+/// `Send`, `Sync` and `Unpin`, which a base must not infer from its own fields alone.
+#[repr(C)]
+pub struct Opaque<T>(UnsafeCell<MaybeUninit<T>>, PhantomData<*const ()>, PhantomPinned);
+
+impl<T> fmt::Debug for Opaque<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("..")
+    }
+}
+
+/// `N` bytes.
+pub type Bytes<const N: usize> = [u8; N];
+
+/// The vptr and the bases: `VFPTR + REST` bytes, unaligned so that a field can follow at once.
+///
+/// A Microsoft vfptr is padded to the strictest alignment in the class. Where that depends on a
+/// type parameter no constant can size an array by it, so `State` does the rounding.
+#[repr(C, packed)]
+pub struct Head<State, const VFPTR: usize, const REST: usize>(Padded<State, VFPTR>, Bytes<REST>);
+
+#[repr(C)]
+struct Padded<State, const N: usize>([State; 0], Bytes<N>);
+
+/// Tells the head of a `#[class]` from that of a plain struct, which has none.
+pub trait IsHead {}
+
+impl<State, const VFPTR: usize, const REST: usize> IsHead for Head<State, VFPTR, REST> {}
+
+/// Selects an alignment by number.
+pub struct Align<const N: usize>;
+
+/// An alignment that a class can have.
+#[diagnostic::on_unimplemented(message = "a class can be aligned to at most 65536 bytes")]
+pub trait AlignTo {
+    /// A zero-sized type with that alignment.
+    type Marker;
+}
+
+macro_rules! alignments {
+    ($($bytes:literal)*) => {$(
+        const _: () = {
+            #[repr(C, align($bytes))]
+            pub struct Aligned([u8; 0]);
+
+            impl AlignTo for Align<$bytes> {
+                type Marker = Aligned;
+            }
+        };
+    )*};
+}
+
+alignments!(1 2 4 8 16 32 64 128 256 512 1024 2048 4096 8192 16384 32768 65536);
