@@ -9,7 +9,12 @@ use quote::{format_ident, quote};
 use syn::{Attribute, Data, DeriveInput};
 
 /// If the members that end `input` have predicates, the enum that evaluates them.
-pub fn ask(runtime: &TokenStream, id: u64, stage: &str, input: &TokenStream) -> Option<TokenStream> {
+pub fn ask(
+    runtime: &TokenStream,
+    id: u64,
+    stage: &str,
+    input: &TokenStream,
+) -> Option<TokenStream> {
     let mut predicates = Vec::new();
     rewrite_members(input.clone(), &mut |predicate| {
         predicates.push(predicate);
@@ -34,7 +39,10 @@ pub fn answer(question: TokenStream) -> syn::Result<(String, TokenStream)> {
     let question: DeriveInput = syn::parse2(question)?;
     let resume = question.attrs.iter().find(|attribute| attribute.path().is_ident("resume"));
     let (Some(resume), Data::Enum(data)) = (resume, &question.data) else {
-        return Err(syn::Error::new(question.ident.span(), "only `#[class]` and `#[methods]` may use this derive"));
+        return Err(syn::Error::new(
+            question.ident.span(),
+            "only `#[class]` and `#[methods]` may use this derive",
+        ));
     };
     let mut input = resume.meta.require_list()?.tokens.clone().into_iter();
     let stage = input.next().map(|stage| stage.to_string()).unwrap_or_default();
@@ -74,12 +82,15 @@ fn rewrite(group: &Group, evaluate: Evaluate<'_>) -> TokenTree {
     let mut tokens = group.stream().into_iter().peekable();
     while let Some(token) = tokens.next() {
         if is_punct(&token, '#')
-            && let Some(TokenTree::Group(attribute)) = tokens.next_if(|next| as_group(next, Delimiter::Bracket).is_some())
+            && let Some(TokenTree::Group(attribute)) =
+                tokens.next_if(|next| as_group(next, Delimiter::Bracket).is_some())
         {
             for meta in resolve(attribute.stream(), evaluate) {
                 result.extend([token.clone(), refill(&attribute, meta)]);
             }
-        } else if let Some(inner) = as_group(&token, Delimiter::Parenthesis).or(as_group(&token, Delimiter::None)) {
+        } else if let Some(inner) =
+            as_group(&token, Delimiter::Parenthesis).or(as_group(&token, Delimiter::None))
+        {
             result.extend([rewrite(inner, evaluate)]);
         } else {
             result.extend([token]);
@@ -91,14 +102,21 @@ fn rewrite(group: &Group, evaluate: Evaluate<'_>) -> TokenTree {
 /// The attributes that one stands for. It asks the same questions whatever the answers.
 fn resolve(meta: TokenStream, evaluate: Evaluate<'_>) -> Vec<TokenStream> {
     match &unwrapped(meta.clone())[..] {
-        [name, TokenTree::Group(predicate)] if is_ident(name, "cfg") && predicate.stream().to_string() != "false" => {
+        [name, TokenTree::Group(predicate)]
+            if is_ident(name, "cfg") && predicate.stream().to_string() != "false" =>
+        {
             if evaluate(predicate.stream()) { Vec::new() } else { vec![quote!(cfg(false))] }
         }
         [name, TokenTree::Group(arguments)] if is_ident(name, "cfg_attr") => {
             let arguments: Vec<_> = arguments.stream().into_iter().collect();
-            let mut parts = arguments.split(|token| is_punct(token, ',')).map(|part| part.iter().cloned().collect::<TokenStream>());
+            let mut parts = arguments
+                .split(|token| is_punct(token, ','))
+                .map(|part| part.iter().cloned().collect::<TokenStream>());
             let applies = evaluate(parts.next().unwrap_or_default());
-            let inner: Vec<_> = parts.filter(|part| !part.is_empty()).flat_map(|part| resolve(part, evaluate)).collect();
+            let inner: Vec<_> = parts
+                .filter(|part| !part.is_empty())
+                .flat_map(|part| resolve(part, evaluate))
+                .collect();
             if applies { inner } else { Vec::new() }
         }
         _ => vec![meta],

@@ -41,7 +41,11 @@ pub fn unique_id(item: &TokenStream) -> u64 {
 
 /// rustc's "cannot find macro" shows this name, so it says what to do.
 fn struct_macro(class: &Ident) -> Ident {
-    format_ident!("__{}_needs_the_class_attribute_in_this_module", name_of(class), span = class.span())
+    format_ident!(
+        "__{}_needs_the_class_attribute_in_this_module",
+        name_of(class),
+        span = class.span()
+    )
 }
 
 /// An attribute that exists once the bases have answered, and then discards the fallback.

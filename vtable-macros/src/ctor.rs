@@ -23,7 +23,8 @@ pub fn supply_members(body: &Group, class: &Struct) -> TokenTree {
         let mut replacement = supply_members(group, class);
         if is_ctor
             && let TokenTree::Group(arguments) = &replacement
-            && let [TokenTree::Ident(name), entries] = &arguments.stream().into_iter().collect::<Vec<_>>()[..]
+            && let [TokenTree::Ident(name), entries] =
+                &arguments.stream().into_iter().collect::<Vec<_>>()[..]
             && (name == "Self" || *name == class.ident)
             && as_group(entries, Delimiter::Brace).is_some()
         {
@@ -52,7 +53,12 @@ impl Parse for Input {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let runtime = input.parse()?;
         let members = input.peek(token::Bracket).then(|| input.parse::<Group>()).transpose()?;
-        let members = members.map(|list| list.stream().into_iter().map(|name| name.to_string().trim_start_matches("r#").into()).collect());
+        let members = members.map(|list| {
+            list.stream()
+                .into_iter()
+                .map(|name| name.to_string().trim_start_matches("r#").into())
+                .collect()
+        });
         let mut class: Path = syn::parse2(input.parse::<Group>()?.stream())?;
         for segment in &mut class.segments {
             if let PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
@@ -74,15 +80,28 @@ impl Parse for Input {
 /// Puts the entries in the order of the members, which each must have one.
 fn sort(entries: &mut [Entry], members: &[String], class: &Path) -> syn::Result<()> {
     let mut errors = Errors::default();
-    let position = |entry: &Entry| members.iter().position(|member| *member == name_of(&entry.name));
+    let position =
+        |entry: &Entry| members.iter().position(|member| *member == name_of(&entry.name));
     let is_missing = |member: &&str| entries.iter().all(|entry| name_of(&entry.name) != *member);
     let missing: Vec<&str> = members.iter().map(String::as_str).filter(is_missing).collect();
-    for unknown in entries.iter().filter(|entry| entry.attrs.is_empty() && position(entry).is_none()) {
-        let fix = near_name(&name_of(&unknown.name), missing.iter().copied()).map_or("remove this entry".into(), |near| format!("did you mean `{near}`?"));
-        errors.on(&unknown.name, format!("the class has no direct base or field `{}`; {fix}", unknown.name));
+    for unknown in
+        entries.iter().filter(|entry| entry.attrs.is_empty() && position(entry).is_none())
+    {
+        let fix = near_name(&name_of(&unknown.name), missing.iter().copied())
+            .map_or("remove this entry".into(), |near| format!("did you mean `{near}`?"));
+        errors.on(
+            &unknown.name,
+            format!("the class has no direct base or field `{}`; {fix}", unknown.name),
+        );
     }
     if errors.is_empty() && !missing.is_empty() {
-        errors.on(class, format!("this constructor needs an entry for every base and field; add `{}: …`", missing.join(": …`, `")));
+        errors.on(
+            class,
+            format!(
+                "this constructor needs an entry for every base and field; add `{}: …`",
+                missing.join(": …`, `")
+            ),
+        );
     }
     entries.sort_by_cached_key(position);
     errors.into_result()
@@ -95,20 +114,30 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         Some(Ok(())) => None,
         Some(Err(error)) => {
             let error = error.into_compile_error();
-            let uses = entries.iter().map(|Entry { attrs, value, .. }| quote!(#(#attrs)* let _ = &#value;));
-            return Ok(quote!({ #error #public::Constructor::<#class, _, _>::new(move |_| { #(#uses)* loop {} }) }));
+            let uses = entries
+                .iter()
+                .map(|Entry { attrs, value, .. }| quote!(#(#attrs)* let _ = &#value;));
+            return Ok(
+                quote!({ #error #public::Constructor::<#class, _, _>::new(move |_| { #(#uses)* loop {} }) }),
+            );
         }
         None => {
             let names = entries.iter().map(|Entry { attrs, name, .. }| {
                 let name = name_of(name);
                 quote!(#(#attrs)* #name)
             });
-            Some(quote_spanned!(class.span()=> const { #runtime::check_entry_order(<#class as #public::Class>::MEMBERS, &[#(#names),*]) };))
+            Some(
+                quote_spanned!(class.span()=> const { #runtime::check_entry_order(<#class as #public::Class>::MEMBERS, &[#(#names),*]) };),
+            )
         }
     };
 
-    let [place, address, member, guard, failure] = ["place", "address", "member", "guard", "failure"].map(|name| Ident::new(name, Span::mixed_site()));
-    let guards: Vec<_> = (0..entries.len()).map(|index| format_ident!("built{index}", span = Span::mixed_site())).collect();
+    let [place, address, member, guard, failure] =
+        ["place", "address", "member", "guard", "failure"]
+            .map(|name| Ident::new(name, Span::mixed_site()));
+    let guards: Vec<_> = (0..entries.len())
+        .map(|index| format_ident!("built{index}", span = Span::mixed_site()))
+        .collect();
     let attrs: Vec<_> = entries.iter().map(|Entry { attrs, .. }| quote!(#(#attrs)*)).collect();
     let names: Vec<_> = entries.iter().map(|entry| &entry.name).collect();
     let inits = entries.iter().map(|Entry { name, value, .. }| {

@@ -12,10 +12,15 @@ pub fn body_name(method: &Ident) -> Ident {
 pub fn expand(call: TokenStream) -> syn::Result<TokenStream> {
     let mut tokens = unwrapped(call.clone());
     match &mut tokens[..] {
-        [_, .., TokenTree::Ident(method), arguments] if as_group(arguments, Delimiter::Parenthesis).is_some() && method != "drop" => {
+        [_, .., TokenTree::Ident(method), arguments]
+            if as_group(arguments, Delimiter::Parenthesis).is_some() && method != "drop" =>
+        {
             *method = body_name(method);
             Ok(tokens.into_iter().collect())
         }
-        _ => Err(syn::Error::new_spanned(call, "`direct!` takes one call of a virtual method other than `drop`, as in `direct!(self.base.draw())`")),
+        _ => Err(syn::Error::new_spanned(
+            call,
+            "`direct!` takes one call of a virtual method other than `drop`, as in `direct!(self.base.draw())`",
+        )),
     }
 }

@@ -46,8 +46,13 @@ pub fn into_expression(error: syn::Error) -> TokenStream {
 }
 
 /// The candidate that `written` is most likely a misspelling of.
-pub fn near_name<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let distance = |candidate: &str| strsim::damerau_levenshtein(&written.to_lowercase(), &candidate.to_lowercase());
+pub fn near_name<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let distance = |candidate: &str| {
+        strsim::damerau_levenshtein(&written.to_lowercase(), &candidate.to_lowercase())
+    };
     let nearest = candidates.into_iter().min_by_key(|candidate| distance(candidate))?;
     (distance(nearest) <= written.len().div_ceil(3)).then_some(nearest)
 }

@@ -5,7 +5,8 @@ use quote::ToTokens;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use syn::{GenericArgument, Lifetime, PathArguments, PathSegment, Type, ext::IdentExt};
 
-const PRIMITIVES: [&str; 13] = ["bool", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
+const PRIMITIVES: [&str; 13] =
+    ["bool", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
 
 pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -44,7 +45,9 @@ pub fn refill(group: &Group, contents: TokenStream) -> TokenTree {
 pub fn unwrapped(stream: TokenStream) -> Vec<TokenTree> {
     let tokens: Vec<_> = stream.into_iter().collect();
     match &tokens[..] {
-        [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => unwrapped(group.stream()),
+        [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
+            unwrapped(group.stream())
+        }
         _ => tokens,
     }
 }
@@ -70,7 +73,10 @@ fn type_arguments(ty: &Type) -> impl Iterator<Item = &GenericArgument> {
         PathArguments::AngleBracketed(arguments) => Some(&arguments.args),
         _ => None,
     });
-    arguments.into_iter().flatten().filter(|argument| !matches!(argument, GenericArgument::Lifetime(_)))
+    arguments
+        .into_iter()
+        .flatten()
+        .filter(|argument| !matches!(argument, GenericArgument::Lifetime(_)))
 }
 
 /// Tells `Tag<A>` from `Tag<B>` by spelling; 0 for a type without type arguments.
@@ -85,12 +91,14 @@ pub fn is_primitive(ty: &Type) -> bool {
 
 /// Whether the type has no counterpart in the C++ class.
 pub fn is_marker(ty: &Type) -> bool {
-    last_segment(ty).is_some_and(|segment| segment.ident == "PhantomData" || segment.ident == "PhantomPinned")
+    last_segment(ty)
+        .is_some_and(|segment| segment.ident == "PhantomData" || segment.ident == "PhantomPinned")
 }
 
 /// Whether it is `()` or `!`.
 pub fn is_void(ty: &Type) -> bool {
-    matches!(bare(ty), Type::Never(_)) || matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty())
+    matches!(bare(ty), Type::Never(_))
+        || matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty())
 }
 
 /// Whether it is spelt as an `extern fn` or an `Option` of one. No trait can cover all of those.
@@ -100,12 +108,18 @@ pub fn is_extern_function(ty: &Type) -> bool {
             if function.abi.as_ref().is_some_and(|abi| abi.name.as_ref().is_none_or(|name| name.value() != "Rust")))
     };
     let is_option = last_segment(ty).is_some_and(|segment| segment.ident == "Option");
-    is_function(ty) || (is_option && type_arguments(ty).any(|argument| matches!(argument, GenericArgument::Type(ty) if is_function(ty))))
+    is_function(ty)
+        || (is_option
+            && type_arguments(ty)
+                .any(|argument| matches!(argument, GenericArgument::Type(ty) if is_function(ty))))
 }
 
 /// Whether its spelling alone shows that it is no struct and has no destructor.
 pub fn is_scalar(ty: &Type) -> bool {
-    matches!(bare(ty), Type::Reference(_) | Type::Ptr(_)) || is_primitive(ty) || is_void(ty) || is_extern_function(ty)
+    matches!(bare(ty), Type::Reference(_) | Type::Ptr(_))
+        || is_primitive(ty)
+        || is_void(ty)
+        || is_extern_function(ty)
 }
 
 /// The first identifier, at any depth, that `is_wanted`.
@@ -118,13 +132,20 @@ pub fn find_ident(stream: TokenStream, is_wanted: &impl Fn(&Ident) -> bool) -> O
 }
 
 /// Replaces identifiers at any depth. `replacement` is told whether one is the name of a lifetime.
-pub fn replace_idents(stream: TokenStream, replacement: &impl Fn(&Ident, bool) -> Option<TokenStream>) -> TokenStream {
+pub fn replace_idents(
+    stream: TokenStream,
+    replacement: &impl Fn(&Ident, bool) -> Option<TokenStream>,
+) -> TokenStream {
     let mut is_lifetime = false;
     let replace = |token: TokenTree| {
         let follows_quote = std::mem::replace(&mut is_lifetime, is_punct(&token, '\''));
         match &token {
-            TokenTree::Ident(ident) => replacement(ident, follows_quote).unwrap_or_else(|| token.into()),
-            TokenTree::Group(group) => refill(group, replace_idents(group.stream(), replacement)).into(),
+            TokenTree::Ident(ident) => {
+                replacement(ident, follows_quote).unwrap_or_else(|| token.into())
+            }
+            TokenTree::Group(group) => {
+                refill(group, replace_idents(group.stream(), replacement)).into()
+            }
             _ => token.into(),
         }
     };
@@ -139,7 +160,9 @@ pub fn name_elided(stream: TokenStream, lifetime: &Lifetime) -> TokenStream {
     let mut function_depth = None;
     while let Some(token) = tokens.next() {
         match &token {
-            TokenTree::Punct(punct) if punct.as_char() == '-' && punct.spacing() == Spacing::Joint => {
+            TokenTree::Punct(punct)
+                if punct.as_char() == '-' && punct.spacing() == Spacing::Joint =>
+            {
                 result.extend([token].into_iter().chain(tokens.next()));
                 continue;
             }
@@ -149,7 +172,9 @@ pub fn name_elided(stream: TokenStream, lifetime: &Lifetime) -> TokenStream {
                 depth = depth.saturating_sub(is_punct(&token, '>').into());
             }
             _ if function_depth.is_some() => {}
-            _ if ["fn", "Fn", "FnMut", "FnOnce"].iter().any(|name| is_ident(&token, name)) => function_depth = Some(depth),
+            _ if ["fn", "Fn", "FnMut", "FnOnce"].iter().any(|name| is_ident(&token, name)) => {
+                function_depth = Some(depth)
+            }
             TokenTree::Group(group) => {
                 result.extend([refill(group, name_elided(group.stream(), lifetime))]);
                 continue;
@@ -158,7 +183,11 @@ pub fn name_elided(stream: TokenStream, lifetime: &Lifetime) -> TokenStream {
                 lifetime.to_tokens(&mut result);
                 continue;
             }
-            _ if is_punct(&token, '&') && !tokens.peek().is_some_and(|next| is_punct(next, '\'') || is_wrapped_lifetime(next)) => {
+            _ if is_punct(&token, '&')
+                && !tokens
+                    .peek()
+                    .is_some_and(|next| is_punct(next, '\'') || is_wrapped_lifetime(next)) =>
+            {
                 result.extend(quote::quote!(&#lifetime));
                 continue;
             }
@@ -170,7 +199,9 @@ pub fn name_elided(stream: TokenStream, lifetime: &Lifetime) -> TokenStream {
 }
 
 fn is_wrapped_lifetime(token: &TokenTree) -> bool {
-    as_group(token, Delimiter::None).and_then(|group| group.stream().into_iter().next()).is_some_and(|first| is_punct(&first, '\''))
+    as_group(token, Delimiter::None)
+        .and_then(|group| group.stream().into_iter().next())
+        .is_some_and(|first| is_punct(&first, '\''))
 }
 
 /// The tokens as a person would space them.
@@ -178,7 +209,8 @@ pub fn display(tokens: impl ToTokens) -> String {
     let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '"');
     let mut text = String::new();
     for piece in tokens.to_token_stream().to_string().split_whitespace() {
-        let separates_words = text.ends_with(is_word) && piece.starts_with(|first| is_word(first) || first == '[');
+        let separates_words =
+            text.ends_with(is_word) && piece.starts_with(|first| is_word(first) || first == '[');
         if separates_words || text.ends_with([',', ';']) || text.ends_with("->") || piece == "->" {
             text.push(' ');
         }

@@ -34,7 +34,10 @@ impl Drop for PanicGuard {
     fn drop(&mut self) {
         #[cfg(feature = "std")]
         if std::thread::panicking() {
-            abort(format_args!("panic in {}::{}, which overrides a C++ method: aborting", self.0, self.1));
+            abort(format_args!(
+                "panic in {}::{}, which overrides a C++ method: aborting",
+                self.0, self.1
+            ));
         }
     }
 }

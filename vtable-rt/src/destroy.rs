@@ -53,7 +53,10 @@ pub(crate) unsafe fn delete<T: Class>(this: *mut T) {
 
 /// Steps from a subobject to its `T`, and runs `action` there without letting a panic reach C++.
 #[inline(always)]
-unsafe fn from_slot<T: Class, const SUBOBJECT: usize>(this: *mut u8, action: unsafe fn(*mut T)) -> *mut T {
+unsafe fn from_slot<T: Class, const SUBOBJECT: usize>(
+    this: *mut u8,
+    action: unsafe fn(*mut T),
+) -> *mut T {
     // SAFETY: the slot belongs to the table of that subobject of a `T`.
     let object = unsafe { this.sub(const { T::RECORD.offset_of(SUBOBJECT) }) }.cast();
     let guard = T::GUARD_DESTRUCTOR.then(|| PanicGuard(T::RECORD.name, "drop"));

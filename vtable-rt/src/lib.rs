@@ -88,7 +88,9 @@ pub use vtable_macros::{CppType, class, methods};
 
 /// Everything that declaring and using classes needs.
 pub mod prelude {
-    pub use crate::{Cast, Class, CppType, Ctor, class, ctor, direct, layout, methods, stack, try_stack};
+    pub use crate::{
+        Cast, Class, CppType, Ctor, class, ctor, direct, layout, methods, stack, try_stack,
+    };
     #[cfg(feature = "alloc")]
     pub use crate::{Owned, dump, vtables};
 }
@@ -96,7 +98,6 @@ pub mod prelude {
 /// What the macros' expansions refer to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::target::with_target;
     pub use crate::abort::{PanicGuard, pure_virtual_call};
     pub use crate::call::{Callable, Signature, This, slot};
     pub use crate::cast::index::{CastIndex, buckets};
@@ -104,13 +105,16 @@ pub mod __private {
     pub use crate::construct::member::{Convert, member};
     pub use crate::construct::{check_entry_order, never};
     pub use crate::cpp_type::{EmptyRecord, MustBeCppField, MustBeCppType, from_passed, to_passed};
-    pub use crate::destroy::{Dying, complete_destructor, deleting_destructor, scalar_deleting_destructor};
+    pub use crate::destroy::{
+        Dying, complete_destructor, deleting_destructor, scalar_deleting_destructor,
+    };
     pub use crate::info::{BaseInfo, ClassInfo};
-    pub use crate::record::{ProbeDefaults, Plan, Probe, base, field};
+    pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};
     pub use crate::rtti::MARK;
     pub use crate::stack::Stack;
     pub use crate::storage::{Align, AlignTo, Bytes, Head, Opaque, Storage};
     pub use crate::tables::{OwnSlot, TableInfo, Word, assemble, set_vptr};
+    pub use crate::target::with_target;
     pub use vtable_abi::Abi;
     pub use vtable_abi::layout::{Record, Shape};
     pub use vtable_macros::{Configure, discard, expand, expand_ctor, expand_direct};

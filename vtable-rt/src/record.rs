@@ -16,7 +16,11 @@ pub struct Plan<const BASES: usize, const FIELDS: usize> {
 
 impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
     /// Lays the class out.
-    pub const fn new(shape: Shape, mut bases: [Base<'static>; BASES], mut fields: [Field<'static>; FIELDS]) -> Self {
+    pub const fn new(
+        shape: Shape,
+        mut bases: [Base<'static>; BASES],
+        mut fields: [Field<'static>; FIELDS],
+    ) -> Self {
         Self { metrics: place(shape, &mut bases, &mut fields), bases, fields }
     }
 
@@ -47,7 +51,8 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
         while index < FIELDS {
             let field = &self.fields[index];
             assert!(
-                field.size > 0 || !matches!(field.record, Some(record) if record.metrics.shape.is_empty),
+                field.size > 0
+                    || !matches!(field.record, Some(record) if record.metrics.shape.is_empty),
                 "an empty C++ struct takes a byte as a member; declare this field's type with `#[class]`, or give it a `u8`"
             );
             assert!(
@@ -66,7 +71,8 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
         }
         let is_empty_struct = self.metrics.shape.is_pod && self.metrics.shape.is_empty;
         assert!(
-            (size_of::<T>() == self.metrics.size || is_empty_struct) && align_of::<T>() == self.metrics.align,
+            (size_of::<T>() == self.metrics.size || is_empty_struct)
+                && align_of::<T>() == self.metrics.align,
             "Rust cannot give this generic class the size that C++ would; put a non-generic field first"
         );
         self
@@ -75,13 +81,29 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
 
 /// Describes a direct base. `id` is the class that the macros believe `B` to be.
 pub const fn base<B: Storage>(id: u64, instance: u64) -> Base<'static> {
-    assert!(B::RECORD.id == id, "this base's name means one class as a type and another as a macro; import it with one `use`");
+    assert!(
+        B::RECORD.id == id,
+        "this base's name means one class as a type and another as a macro; import it with one `use`"
+    );
     Base { record: B::RECORD, instance, offset: 0 }
 }
 
 /// Describes a field. `record` is `Probe::<T>::RECORD`.
-pub const fn field<T>(name: &'static str, type_name: &'static str, record: Option<&'static Record<'static>>, instance: u64) -> Field<'static> {
-    Field { name, type_name, size: size_of::<T>(), align: align_of::<T>(), record, instance, offset: 0 }
+pub const fn field<T>(
+    name: &'static str,
+    type_name: &'static str,
+    record: Option<&'static Record<'static>>,
+    instance: u64,
+) -> Field<'static> {
+    Field {
+        name,
+        type_name,
+        size: size_of::<T>(),
+        align: align_of::<T>(),
+        record,
+        instance,
+        offset: 0,
+    }
 }
 
 /// Asks about a type. A path finds the inherent constant if its bound holds, and the default if not.

@@ -59,15 +59,22 @@ pub const fn assemble<const WORDS: usize>(
         let start = table.start as usize;
         words[start - 1] = Word(rtti[index].cast());
         if matches!(class.abi, Abi::Itanium) {
-            words[start - 2] = Word(ptr::without_provenance(class.vptr_offset(index).wrapping_neg()));
+            words[start - 2] =
+                Word(ptr::without_provenance(class.vptr_offset(index).wrapping_neg()));
         }
         if let Some((base, inherited)) = table.origin {
             let inherited = &class.bases[base as usize].class.tables[inherited as usize];
-            let from = bases[base as usize].split_at(inherited.start as usize).1.split_at(inherited.len as usize).0;
+            let from = bases[base as usize]
+                .split_at(inherited.start as usize)
+                .1
+                .split_at(inherited.len as usize)
+                .0;
             words.split_at_mut(start).1.split_at_mut(from.len()).0.copy_from_slice(from);
         }
         let mut own = table.own;
-        while let ([OwnSlot(slot, ..), more_slots @ ..], [function, more_functions @ ..]) = (own, functions) {
+        while let ([OwnSlot(slot, ..), more_slots @ ..], [function, more_functions @ ..]) =
+            (own, functions)
+        {
             words[start + *slot as usize] = Word(*function);
             (own, functions) = (more_slots, more_functions);
         }

@@ -11,12 +11,22 @@ use vtable_abi::{
 };
 
 pub fn rtti_of(model: &Model) -> Rtti {
-    let has_key_function = || model.block.methods.iter().any(|method| method.kind != MethodKind::Plain && method.body.is_none() && method.options.pure.is_none());
+    let has_key_function = || {
+        model.block.methods.iter().any(|method| {
+            method.kind != MethodKind::Plain
+                && method.body.is_none()
+                && method.options.pure.is_none()
+        })
+    };
     rtti::build(Request {
         hierarchy: &model.ancestry.hierarchy,
         class: model.id,
         tables: model.tables(),
-        definer: if model.own().flags.is_extern { Definer::Cpp { has_key_function: has_key_function() } } else { Definer::Us },
+        definer: if model.own().flags.is_extern {
+            Definer::Cpp { has_key_function: has_key_function() }
+        } else {
+            Definer::Us
+        },
         label: &|class| format!("__vtable_rtti_{:016x}", model.ancestry[class].id),
         target: model.target,
     })
@@ -24,13 +34,19 @@ pub fn rtti_of(model: &Model) -> Rtti {
 
 pub fn expand(model: &Model) -> TokenStream {
     let Rtti { records, table_records } = rtti_of(model);
-    let mut writer = Writer { target: model.target, native_abi: model.native_abi, text: String::new(), offsets: Vec::new() };
+    let mut writer = Writer {
+        target: model.target,
+        native_abi: model.native_abi,
+        text: String::new(),
+        offsets: Vec::new(),
+    };
     for record in &records {
         writer.record(record, table_records.contains(&record.label));
     }
     let Writer { text, offsets, .. } = writer;
     let runtime = &model.runtime;
-    let header = (!table_records.is_empty()).then(|| quote!(info = sym INFO, mark = const #runtime::MARK,));
+    let header =
+        (!table_records.is_empty()).then(|| quote!(info = sym INFO, mark = const #runtime::MARK,));
     let syntax = (model.target.arch != Arch::Aarch64).then(|| quote!(options(att_syntax)));
     quote!(::core::arch::global_asm!(#text, #(const Shared::RECORD.offset_of(#offsets),)* #header #syntax);)
 }
@@ -87,7 +103,11 @@ impl Writer {
 
     /// A section of its own lets the linker drop each record that nothing uses.
     fn open_section(&mut self, Record { label, kind, data }: &Record, symbol: &str) {
-        let (section, flags) = if matches!(data[..], [Datum::Text(_)]) { (".rodata", "a") } else { (".data.rel.ro", "aw") };
+        let (section, flags) = if matches!(data[..], [Datum::Text(_)]) {
+            (".rodata", "a")
+        } else {
+            (".data.rel.ro", "aw")
+        };
         self.line(match (self.target.os, kind) {
             (Os::Linux, Kind::Shared) => format!(".pushsection \"{section}.{label}\", \"{flags}G\", @progbits, {symbol}, comdat\n.weak {symbol}"),
             (Os::Linux, _) => format!(".pushsection \"{section}.{label}\", \"{flags}\", @progbits\n.globl {symbol}\n.hidden {symbol}"),
@@ -104,7 +124,8 @@ impl Writer {
         self.line(format!(".balign {}", 2 * self.target.pointer_size()));
         if self.target.os == Os::Apple {
             // Otherwise the linker would treat the record and its header as separate blocks.
-            let (header, symbol) = (self.symbol(&format!("{}_header", record.label)), self.symbol(&record.label));
+            let (header, symbol) =
+                (self.symbol(&format!("{}_header", record.label)), self.symbol(&record.label));
             self.line(format!("{header}:\n.alt_entry {symbol}"));
         }
         self.line(format!("{} 0, {{info}}, {{mark}}", self.word()));

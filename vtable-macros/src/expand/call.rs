@@ -4,7 +4,9 @@
 use crate::{
     model::{MethodFlags, Model},
     parse::Signature,
-    tokens::{bare, is_extern_function, is_primitive, is_scalar, is_void, name_elided, replace_idents},
+    tokens::{
+        bare, is_extern_function, is_primitive, is_scalar, is_void, name_elided, replace_idents,
+    },
 };
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -36,7 +38,13 @@ impl<'a> Call<'a> {
     pub fn new(model: &'a Model, signature: &'a Signature, flags: MethodFlags) -> Self {
         let is_constructor = signature.is_constructor();
         let output = signature.output.as_ref().filter(|_| !is_constructor);
-        Self { model, signature, flags, output, is_member: is_constructor || signature.receiver.is_some() }
+        Self {
+            model,
+            signature,
+            flags,
+            output,
+            is_member: is_constructor || signature.receiver.is_some(),
+        }
     }
 
     /// `extern "…"`, or nothing for a slot that only Rust calls.
@@ -57,7 +65,12 @@ impl<'a> Call<'a> {
 
     /// The result type, if it comes through a pointer in case it is a struct.
     pub fn possibly_indirect(&self) -> Option<&'a Type> {
-        self.output.filter(|ty| self.is_member && !self.flags.is_rust && self.model.target.members_return_records_indirectly() && !is_scalar(ty))
+        self.output.filter(|ty| {
+            self.is_member
+                && !self.flags.is_rust
+                && self.model.target.members_return_records_indirectly()
+                && !is_scalar(ty)
+        })
     }
 
     /// Whether a function with the Rust signature and [`Self::abi`] is what C++ expects.
@@ -73,15 +86,21 @@ impl<'a> Call<'a> {
     pub fn type_checks(&self) -> TokenStream {
         let runtime = &self.model.runtime;
         let parameters = self.signature.parameters.iter().map(|parameter| &parameter.ty);
-        let doubtful = parameters.chain(self.output.filter(|ty| !is_void(ty))).filter(|ty| !self.flags.is_rust && !is_primitive(ty) && !is_extern_function(ty));
-        doubtful.map(|ty| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;)).collect()
+        let doubtful = parameters
+            .chain(self.output.filter(|ty| !is_void(ty)))
+            .filter(|ty| !self.flags.is_rust && !is_primitive(ty) && !is_extern_function(ty));
+        doubtful
+            .map(|ty| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;))
+            .collect()
     }
 
     /// A constant expression: whether the result comes through a pointer.
     pub fn is_record(&self, ty: &Type) -> TokenStream {
         let public = &self.model.public;
         let is_own = |name: &Ident| self.signature.lifetimes.iter().any(|own| own.ident == *name);
-        let ty = replace_idents(ty.to_token_stream(), &|name, is_lifetime| (is_lifetime && is_own(name)).then(|| quote!(_)));
+        let ty = replace_idents(ty.to_token_stream(), &|name, is_lifetime| {
+            (is_lifetime && is_own(name)).then(|| quote!(_))
+        });
         quote!(<#ty as #public::CppType>::IS_RECORD)
     }
 
@@ -89,7 +108,9 @@ impl<'a> Call<'a> {
     pub fn invoke(&self, function: &TokenStream, this: Option<TokenStream>) -> TokenStream {
         let (runtime, abi, out) = (&self.model.runtime, self.abi(), local("out"));
         let call = |out: Option<TokenStream>, result: TokenStream| {
-            let parameters = self.signature.parameters.iter().map(|parameter| self.convert(quote!(to_passed), &parameter.ty, parameter.name.to_token_stream()));
+            let parameters = self.signature.parameters.iter().map(|parameter| {
+                self.convert(quote!(to_passed), &parameter.ty, parameter.name.to_token_stream())
+            });
             let arguments: Vec<_> = this.iter().cloned().chain(out).chain(parameters).collect();
             let types = arguments.iter().map(|_| quote!(_));
             quote!(::core::mem::transmute::<*const (), unsafe #abi fn(#(#types),*) #result>(#function)(#(#arguments),*))
@@ -100,7 +121,8 @@ impl<'a> Call<'a> {
             Some(ty) => self.convert(quote!(from_passed), ty, call(None, quote!(-> _))),
         };
         let Some(ty) = self.possibly_indirect() else { return by_value };
-        let (is_record, by_pointer) = (self.is_record(ty), call(Some(quote!(#out.as_mut_ptr())), quote!(-> *mut ())));
+        let (is_record, by_pointer) =
+            (self.is_record(ty), call(Some(quote!(#out.as_mut_ptr())), quote!(-> *mut ())));
         quote! {
             if #is_record {
                 let mut #out = ::core::mem::MaybeUninit::uninit();
@@ -129,26 +151,39 @@ impl<'a> Call<'a> {
         let fresh = named.is_none().then(|| Lifetime::new("'__this", Span::call_site()));
         let lifetimes = fresh.iter().chain(&self.signature.lifetimes);
         let borrow = named.as_ref().or(fresh.as_ref());
-        let output = self.output.zip(borrow).map(|(ty, borrow)| name_elided(ty.to_token_stream(), borrow));
+        let output =
+            self.output.zip(borrow).map(|(ty, borrow)| name_elided(ty.to_token_stream(), borrow));
         (quote!(#(#lifetimes),*), quote!(#runtime::This<#borrow>), output)
     }
 
     /// The signature as a type, which is the same in every class that overrides it properly.
     pub fn as_type(&self) -> TokenStream {
         let (lifetimes, this, output) = self.with_erased_receiver();
-        let (types, output) = (self.signature.parameters.iter().map(|parameter| &parameter.ty), output.into_iter());
+        let (types, output) =
+            (self.signature.parameters.iter().map(|parameter| &parameter.ty), output.into_iter());
         quote!(for<#lifetimes> fn(#this, #(#types),*) #(-> #output)*)
     }
 
     /// Defines a slot's function. It steps back `offset` bytes to `Self` and calls `body`.
-    pub fn entry(&self, name: &Ident, body: &Ident, offset: &TokenStream, guard: Option<TokenStream>, returns: Return) -> TokenStream {
-        let (abi, [this, out, result, guard_name]) = (self.abi(), ["this", "out", "result", "guard"].map(local));
+    pub fn entry(
+        &self,
+        name: &Ident,
+        body: &Ident,
+        offset: &TokenStream,
+        guard: Option<TokenStream>,
+        returns: Return,
+    ) -> TokenStream {
+        let (abi, [this, out, result, guard_name]) =
+            (self.abi(), ["this", "out", "result", "guard"].map(local));
         let (lifetimes, this_type, output) = self.with_erased_receiver();
         let parameters = self.signature.parameters.iter().map(|parameter| {
-            let (name, ty) = (&parameter.name, self.passed(&parameter.ty, parameter.ty.to_token_stream()));
+            let (name, ty) =
+                (&parameter.name, self.passed(&parameter.ty, parameter.ty.to_token_stream()));
             quote!(#name: #ty)
         });
-        let arguments = self.signature.parameters.iter().map(|parameter| self.convert(quote!(from_passed), &parameter.ty, parameter.name.to_token_stream()));
+        let arguments = self.signature.parameters.iter().map(|parameter| {
+            self.convert(quote!(from_passed), &parameter.ty, parameter.name.to_token_stream())
+        });
         let mut value = quote!(Self::#body(#this.owner(#offset), #(#arguments),*));
         if let Some(guard) = guard {
             value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });

@@ -9,7 +9,8 @@ pub fn expand(model: &Model) -> TokenStream {
     let runtime = &model.runtime;
     let own = model.own();
     let (name, abi) = (&own.name, model.abi());
-    let cpp_type_name = (own.flags.is_extern && own.flags.is_named).then(|| model.ancestry.hierarchy[model.id].name.type_name(model.target.abi));
+    let cpp_type_name = (own.flags.is_extern && own.flags.is_named)
+        .then(|| model.ancestry.hierarchy[model.id].name.type_name(model.target.abi));
     let key = cpp_type_name.as_ref().map_or(own.id, hash) as u32;
     let cpp_type_name = cpp_type_name.map_or(quote!(None), |name| quote!(Some(#name)));
     let bases = model.bases.iter().enumerate().map(|(index, (base, _))| {

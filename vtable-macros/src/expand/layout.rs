@@ -12,7 +12,8 @@ pub fn expand(model: &Model) -> TokenStream {
     let Model { runtime, class, .. } = model;
     let (name, id) = (&model.own().name, model.own().id);
     // The head's size must be a constant, so it comes from the fields that no parameter affects.
-    let fixed: Vec<_> = class.data().take_while(|field| !class.depends_on_parameters(&field.ty)).collect();
+    let fixed: Vec<_> =
+        class.data().take_while(|field| !class.depends_on_parameters(&field.ty)).collect();
     let all: Vec<_> = class.data().collect();
     let is_fixed = fixed.len() == all.len();
     let (shared_type, shared_plan) = plan(model, &fixed, &|ty| model.as_static(ty));
@@ -24,13 +25,24 @@ pub fn expand(model: &Model) -> TokenStream {
     } else {
         let (ty, plan) = plan(model, &all, &|ty| ty.to_token_stream());
         let header = model.impl_for_struct(quote!());
-        (Some(quote!(#header { const __PLAN: &'static #ty = &#plan; })), quote!(&Self::__PLAN.#verified.record(#name, #id)))
+        (
+            Some(quote!(#header { const __PLAN: &'static #ty = &#plan; })),
+            quote!(&Self::__PLAN.#verified.record(#name, #id)),
+        )
     };
 
     let (state_item, state) = state(model, is_fixed);
-    let (rounding, tail) = if is_fixed { (quote!(()), quote!({ __class::Shared::PLAN.tail() })) } else { (state.clone(), quote!(0)) };
+    let (rounding, tail) = if is_fixed {
+        (quote!(()), quote!({ __class::Shared::PLAN.tail() }))
+    } else {
+        (state.clone(), quote!(0))
+    };
     let hidden_types = match model.mode {
-        Mode::Pod => quote!(type Head = (); type Tail = (); type Align = ();),
+        Mode::Pod => quote!(
+            type Head = ();
+            type Tail = ();
+            type Align = ();
+        ),
         _ => quote! {
             type Head = #runtime::Head<#rounding, { __class::Shared::RECORD.metrics.vfptr_shift }, { __class::Shared::PLAN.head() }>;
             type Tail = #runtime::Bytes<#tail>;
@@ -64,18 +76,30 @@ pub fn expand(model: &Model) -> TokenStream {
 }
 
 /// The type and value of a `Plan` with these fields.
-fn plan(model: &Model, fields: &[&Member], spell: &dyn Fn(&syn::Type) -> TokenStream) -> (TokenStream, TokenStream) {
+fn plan(
+    model: &Model,
+    fields: &[&Member],
+    spell: &dyn Fn(&syn::Type) -> TokenStream,
+) -> (TokenStream, TokenStream) {
     let runtime = &model.runtime;
-    let (abi, pointer_size, min_align) = (model.abi(), model.target.pointer_size(), model.class.min_align);
-    let (is_dynamic, is_empty, is_pod) = (model.is_dynamic(), model.ancestry.hierarchy.is_empty(model.id), model.mode == Mode::Pod);
+    let (abi, pointer_size, min_align) =
+        (model.abi(), model.target.pointer_size(), model.class.min_align);
+    let (is_dynamic, is_empty, is_pod) =
+        (model.is_dynamic(), model.ancestry.hierarchy.is_empty(model.id), model.mode == Mode::Pod);
     let (base_count, field_count) = (model.bases.len(), fields.len());
     let bases = model.bases.iter().map(|(base, class)| {
-        let (ty, id, instance) = (spell(&base.ty), model.ancestry[*class].id, instance_of(&base.ty));
+        let (ty, id, instance) =
+            (spell(&base.ty), model.ancestry[*class].id, instance_of(&base.ty));
         quote!(#runtime::base::<#ty>(#id, #instance))
     });
     let fields = fields.iter().map(|field| {
-        let (ty, name, type_name, instance) = (spell(&field.ty), name_of(&field.ident), display(&field.ty), instance_of(&field.ty));
-        let record = if is_scalar(&field.ty) { quote!(::core::option::Option::None) } else { quote!(#runtime::Probe::<#ty>::RECORD) };
+        let (ty, name, type_name, instance) =
+            (spell(&field.ty), name_of(&field.ident), display(&field.ty), instance_of(&field.ty));
+        let record = if is_scalar(&field.ty) {
+            quote!(::core::option::Option::None)
+        } else {
+            quote!(#runtime::Probe::<#ty>::RECORD)
+        };
         quote!(#runtime::field::<#ty>(#name, #type_name, #record, #instance))
     });
     let shape = quote!(#runtime::Shape {
@@ -86,18 +110,23 @@ fn plan(model: &Model, fields: &[&Member], spell: &dyn Fn(&syn::Type) -> TokenSt
         is_pod: #is_pod,
         min_align: #min_align,
     });
-    (quote!(#runtime::Plan<#base_count, #field_count>), quote!(#runtime::Plan::new(#shape, [#(#bases),*], [#(#fields),*])))
+    (
+        quote!(#runtime::Plan<#base_count, #field_count>),
+        quote!(#runtime::Plan::new(#shape, [#(#bases),*], [#(#fields),*])),
+    )
 }
 
 /// A type made of all fields, and its definition. A struct hides field types that are private.
 fn state(model: &Model, is_fixed: bool) -> (Option<TokenStream>, TokenStream) {
     let Model { runtime, class, .. } = model;
-    let bases = model.bases.iter().map(|(Member { ty, .. }, _)| quote!(<#ty as #runtime::Storage>::State));
+    let bases =
+        model.bases.iter().map(|(Member { ty, .. }, _)| quote!(<#ty as #runtime::Storage>::State));
     if is_fixed && class.fields.iter().all(|field| is_primitive(&field.ty)) {
         return (None, quote!((#(#bases,)*)));
     }
     let (generics, arguments, bounds) = class.generics.split_for_impl();
-    let (own, fields) = (model.struct_type(), class.fields.iter().map(|field| model.without_self(&field.ty)));
+    let (own, fields) =
+        (model.struct_type(), class.fields.iter().map(|field| model.without_self(&field.ty)));
     let definition = quote! {
         #[allow(dead_code, missing_debug_implementations, unnameable_types)]
         pub struct __State #generics (::core::marker::PhantomData<fn() -> *const #own>, #(#bases,)* #(#fields,)*) #bounds;

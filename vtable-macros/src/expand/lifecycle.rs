@@ -15,15 +15,26 @@ use quote::{ToTokens, format_ident, quote};
 use vtable_abi::{DESTRUCTOR, names::Special, tables::Role};
 
 fn special_symbol(model: &Model, method: &Method, special: Special) -> TokenStream {
-    let derived = || model.ancestry.hierarchy[model.id].name.symbol(special, model.target).into_token_stream();
+    let derived = || {
+        model.ancestry.hierarchy[model.id].name.symbol(special, model.target).into_token_stream()
+    };
     symbol_address(method.link_name.as_ref().map_or_else(derived, ToTokens::to_token_stream))
 }
 
 /// The body of a function that returns one of the C++ class's constructors.
-pub fn cpp_constructor(model: &Model, method: &Method, signature: &Signature, flags: MethodFlags) -> TokenStream {
+pub fn cpp_constructor(
+    model: &Model,
+    method: &Method,
+    signature: &Signature,
+    flags: MethodFlags,
+) -> TokenStream {
     let (public, place) = (&model.public, local("place"));
-    let call = Call::new(model, signature, MethodFlags { is_stdcall: false, is_cdecl: false, ..flags });
-    let invocation = call.invoke(&special_symbol(model, method, Special::DefaultConstructor), Some(quote!(#place.as_ptr())));
+    let call =
+        Call::new(model, signature, MethodFlags { is_stdcall: false, is_cdecl: false, ..flags });
+    let invocation = call.invoke(
+        &special_symbol(model, method, Special::DefaultConstructor),
+        Some(quote!(#place.as_ptr())),
+    );
     quote!(#public::Constructor::<Self, _, _>::new(move |#place| unsafe {
         #invocation;
         ::core::result::Result::Ok(#place.finished())
@@ -34,7 +45,9 @@ pub fn cpp_constructor(model: &Model, method: &Method, signature: &Signature, fl
 pub fn destructor_body(model: &Model, method: &Method) -> Option<TokenStream> {
     let (runtime, attrs, body) = (&model.runtime, &method.attrs, method.body.as_ref()?);
     let this = method.signature.as_ref()?.receiver.as_ref()?.self_token;
-    Some(quote!(#(#attrs)* #[allow(clippy::unused_self)] fn __drop(&#this, _: #runtime::Dying) #body))
+    Some(
+        quote!(#(#attrs)* #[allow(clippy::unused_self)] fn __drop(&#this, _: #runtime::Dying) #body),
+    )
 }
 
 /// The items of `impl Class` that set vptrs, destroy and delete.
@@ -42,7 +55,10 @@ pub fn class_items(model: &Model) -> TokenStream {
     if model.mode == Mode::Pod {
         return TokenStream::new();
     }
-    [set_vptrs(model), destroy_members(model), destructor(model), deletion(model)].into_iter().flatten().collect()
+    [set_vptrs(model), destroy_members(model), destructor(model), deletion(model)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn set_vptrs(model: &Model) -> Option<TokenStream> {
@@ -64,7 +80,13 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
 fn destroy_members(model: &Model) -> Option<TokenStream> {
     let (runtime, this) = (&model.runtime, local("this"));
     let fields = model.class.data().filter(|field| !is_scalar(&field.ty));
-    let names: Vec<_> = model.bases.iter().map(|(base, _)| base).chain(fields).map(|member| &member.ident).collect();
+    let names: Vec<_> = model
+        .bases
+        .iter()
+        .map(|(base, _)| base)
+        .chain(fields)
+        .map(|member| &member.ident)
+        .collect();
     let guards = (0..names.len()).map(|index| format_ident!("_member{index}", span = this.span()));
     (!names.is_empty()).then(|| {
         quote! {
@@ -85,8 +107,13 @@ fn destructor(model: &Model) -> Option<TokenStream> {
         });
     }
     // C++'s destructor sets the vptrs and destroys the members itself.
-    let call = Call::new(model, method.signature.as_ref()?, MethodFlags { is_stdcall: false, is_cdecl: false, ..flags });
-    let symbol = special_symbol(model, method, Special::Destructor { is_virtual: flags.is_virtual });
+    let call = Call::new(
+        model,
+        method.signature.as_ref()?,
+        MethodFlags { is_stdcall: false, is_cdecl: false, ..flags },
+    );
+    let symbol =
+        special_symbol(model, method, Special::Destructor { is_virtual: flags.is_virtual });
     let invocation = call.invoke(&symbol, Some(quote!(#this)));
     Some(quote! {
         #[inline]
@@ -104,12 +131,25 @@ fn deletion(model: &Model) -> Option<TokenStream> {
         Some(quote!(const DELETE: ::core::option::Option<(usize, isize)> = ::core::option::Option::Some((#subobject, #slot));))
     });
 
-    let is_cpp_constructor = |method: &Method| method.body.is_none() && method.signature.as_ref().is_some_and(Signature::is_constructor);
-    let cpp_may_free = !model.has_virtual_destructor() || model.block.methods.iter().any(is_cpp_constructor);
-    let cpp_heap = (flags.is_extern && !model.is_abstract() && cpp_may_free).then(|| quote!(const CPP_HEAP: bool = true;));
+    let is_cpp_constructor = |method: &Method| {
+        method.body.is_none() && method.signature.as_ref().is_some_and(Signature::is_constructor)
+    };
+    let cpp_may_free =
+        !model.has_virtual_destructor() || model.block.methods.iter().any(is_cpp_constructor);
+    let cpp_heap = (flags.is_extern && !model.is_abstract() && cpp_may_free).then(|| {
+        quote!(
+            const CPP_HEAP: bool = true;
+        )
+    });
 
     let mut methods = model.ancestry.summaries().flat_map(|class| &class.methods);
-    let is_from_cpp = methods.any(|method| method.key == DESTRUCTOR && method.flags.is_virtual && method.flags.is_from_cpp);
-    let guard = is_from_cpp.then(|| quote!(const GUARD_DESTRUCTOR: bool = true;));
+    let is_from_cpp = methods.any(|method| {
+        method.key == DESTRUCTOR && method.flags.is_virtual && method.flags.is_from_cpp
+    });
+    let guard = is_from_cpp.then(|| {
+        quote!(
+            const GUARD_DESTRUCTOR: bool = true;
+        )
+    });
     Some(quote!(#slot #cpp_heap #guard))
 }

@@ -30,22 +30,34 @@ pub fn expand(model: &Model) -> TokenStream {
     for (index, method) in model.block.methods.iter().enumerate() {
         let Method { attrs, vis, head, .. } = method;
         match (&method.signature, &method.body) {
-            _ if method.is_destructor() => visible.extend(lifecycle::destructor_body(model, method)),
+            _ if method.is_destructor() => {
+                visible.extend(lifecycle::destructor_body(model, method))
+            }
             (Some(signature), _) if method.kind != Kind::Plain => {
                 let virtual_method = Virtual::new(model, index, signature);
                 visible.extend([virtual_method.dispatcher(), virtual_method.body()]);
-                hidden.extend([virtual_method.signature_constant(), virtual_method.entries(&tables_of[index])]);
+                hidden.extend([
+                    virtual_method.signature_constant(),
+                    virtual_method.entries(&tables_of[index]),
+                ]);
             }
-            (Some(signature), None) => visible.extend(linked(model, method, signature, model.resolved[index].summary.flags)),
+            (Some(signature), None) => visible.extend(linked(
+                model,
+                method,
+                signature,
+                model.resolved[index].summary.flags,
+            )),
             (_, Some(body)) if !method.has_receiver => {
                 let body = ctor::supply_members(body, &model.class);
-                let allow = (method.ident == "new").then(|| quote!(#[allow(clippy::new_ret_no_self)]));
+                let allow =
+                    (method.ident == "new").then(|| quote!(#[allow(clippy::new_ret_no_self)]));
                 visible.extend(quote!(#(#attrs)* #allow #vis #(#head)* #body));
             }
             (_, body) => visible.extend(quote!(#(#attrs)* #vis #(#head)* #body)),
         }
     }
-    let (attrs, other_items, header) = (&model.block.attrs, &model.block.other_items, model.impl_for_block(quote!()));
+    let (attrs, other_items, header) =
+        (&model.block.attrs, &model.block.other_items, model.impl_for_block(quote!()));
     let hidden = (!hidden.is_empty()).then(|| {
         quote! {
             #[doc(hidden)]
@@ -68,13 +80,26 @@ pub fn symbol_address(symbol: impl quote::ToTokens) -> TokenStream {
 
 /// The signature with plain parameter names, for a function that passes them on.
 pub fn forwarding_head(name: &Ident, signature: &Signature) -> TokenStream {
-    let parameters = signature.parameters.iter().map(|parameter| (&parameter.name, &parameter.ty)).map(|(name, ty)| quote!(#name: #ty));
+    let parameters = signature
+        .parameters
+        .iter()
+        .map(|parameter| (&parameter.name, &parameter.ty))
+        .map(|(name, ty)| quote!(#name: #ty));
     head(name, signature, quote!(), parameters)
 }
 
-fn head(name: &Ident, signature: &Signature, abi: TokenStream, parameters: impl Iterator<Item = TokenStream>) -> TokenStream {
+fn head(
+    name: &Ident,
+    signature: &Signature,
+    abi: TokenStream,
+    parameters: impl Iterator<Item = TokenStream>,
+) -> TokenStream {
     let Signature { unsafety, lifetimes, output, .. } = signature;
-    let receiver = signature.receiver.iter().map(|receiver| (&receiver.lifetime, receiver.self_token)).map(|(lifetime, this)| quote!(&#lifetime #this));
+    let receiver = signature
+        .receiver
+        .iter()
+        .map(|receiver| (&receiver.lifetime, receiver.self_token))
+        .map(|(lifetime, this)| quote!(&#lifetime #this));
     let generics = (!lifetimes.is_empty()).then(|| quote!(<#(#lifetimes),*>));
     let output = output.iter();
     quote!(#unsafety #abi fn #name #generics (#(#receiver,)* #(#parameters),*) #(-> #output)*)
@@ -86,14 +111,24 @@ pub fn generated() -> TokenStream {
 }
 
 /// A non-virtual function whose body is in C++.
-fn linked(model: &Model, method: &Method, signature: &Signature, flags: MethodFlags) -> TokenStream {
+fn linked(
+    model: &Model,
+    method: &Method,
+    signature: &Signature,
+    flags: MethodFlags,
+) -> TokenStream {
     let Method { attrs, vis, ident, .. } = method;
     let call = Call::new(model, signature, flags);
-    let (head, checks, generated) = (forwarding_head(ident, signature), call.type_checks(), generated());
+    let (head, checks, generated) =
+        (forwarding_head(ident, signature), call.type_checks(), generated());
     let body = if signature.is_constructor() {
         lifecycle::cpp_constructor(model, method, signature, flags)
     } else {
-        let this = signature.receiver.as_ref().map(|receiver| receiver.self_token).map(|this| quote!(#this));
+        let this = signature
+            .receiver
+            .as_ref()
+            .map(|receiver| receiver.self_token)
+            .map(|this| quote!(#this));
         let invocation = call.invoke(&symbol_address(&method.link_name), this);
         quote!(unsafe { #invocation })
     };
@@ -102,7 +137,9 @@ fn linked(model: &Model, method: &Method, signature: &Signature, flags: MethodFl
 
 /// The `*const ()` for a slot that this class fills, in the table of `subobject`.
 pub fn slot_function(model: &Model, slot: &Slot, subobject: usize) -> TokenStream {
-    let Some(signature) = &model.block.methods[slot.method].signature else { return TokenStream::new() };
+    let Some(signature) = &model.block.methods[slot.method].signature else {
+        return TokenStream::new();
+    };
     let method = Virtual::new(model, slot.method, signature);
     let address = |name: Ident| quote!(Self::#name as *const ());
     match method.filler(subobject) {
@@ -110,7 +147,8 @@ pub fn slot_function(model: &Model, slot: &Slot, subobject: usize) -> TokenStrea
         Filler::Body => address(direct::body_name(&method.method.ident)),
         Filler::Symbol => symbol_address(&method.method.link_name),
         Filler::Entry => {
-            let [by_value, by_pointer] = [Return::Value, Return::Pointer].map(|returns| address(method.entry_name(subobject, returns)));
+            let [by_value, by_pointer] = [Return::Value, Return::Pointer]
+                .map(|returns| address(method.entry_name(subobject, returns)));
             match method.call.possibly_indirect().map(|ty| method.call.is_record(ty)) {
                 Some(is_record) => quote!(if #is_record { #by_pointer } else { #by_value }),
                 None => by_value,
@@ -139,7 +177,14 @@ struct Virtual<'a> {
 impl<'a> Virtual<'a> {
     fn new(model: &'a Model, index: usize, signature: &'a Signature) -> Self {
         let flags = model.resolved[index].summary.flags;
-        Self { model, index, method: &model.block.methods[index], signature, flags, call: Call::new(model, signature, flags) }
+        Self {
+            model,
+            index,
+            method: &model.block.methods[index],
+            signature,
+            flags,
+            call: Call::new(model, signature, flags),
+        }
     }
 
     fn hidden_name(&self, role: &str) -> Ident {
@@ -174,7 +219,11 @@ impl<'a> Virtual<'a> {
             Filler::Abort
         } else if self.method.link_name.is_some() && subobject == self.call_site().1 {
             Filler::Symbol
-        } else if subobject == 0 && self.method.body.is_some() && !self.is_guarded() && self.call.is_verbatim() {
+        } else if subobject == 0
+            && self.method.body.is_some()
+            && !self.is_guarded()
+            && self.call.is_verbatim()
+        {
             Filler::Body
         } else {
             Filler::Entry
@@ -183,25 +232,35 @@ impl<'a> Virtual<'a> {
 
     /// The attributes for callers, or else those for the body. Lint levels go to both.
     fn attributes(&self, for_callers: bool) -> impl Iterator<Item = &Attribute> {
-        let is_one_of = |attribute: &Attribute, names: &[&str]| names.iter().any(|name| attribute.path().is_ident(name));
+        let is_one_of = |attribute: &Attribute, names: &[&str]| {
+            names.iter().any(|name| attribute.path().is_ident(name))
+        };
         self.method.attrs.iter().filter(move |attribute| {
-            is_one_of(attribute, &["allow", "warn", "deny"]) || is_one_of(attribute, &["doc", "must_use", "deprecated"]) == for_callers
+            is_one_of(attribute, &["allow", "warn", "deny"])
+                || is_one_of(attribute, &["doc", "must_use", "deprecated"]) == for_callers
         })
     }
 
     fn dispatcher(&self) -> TokenStream {
         let Method { vis, ident, body, .. } = self.method;
         let (runtime, attrs, this) = (&self.model.runtime, self.attributes(true), local("this"));
-        let (head, checks, generated) = (forwarding_head(ident, self.signature), self.call.type_checks(), generated());
-        let is_bound = (self.flags.is_final || self.model.own().flags.is_final) && body.is_some() && !self.flags.is_pure;
+        let (head, checks, generated) =
+            (forwarding_head(ident, self.signature), self.call.type_checks(), generated());
+        let is_bound = (self.flags.is_final || self.model.own().flags.is_final)
+            && body.is_some()
+            && !self.flags.is_pure;
         let call = if is_bound {
-            let (body, names) = (direct::body_name(ident), self.signature.parameters.iter().map(|parameter| &parameter.name));
+            let (body, names) = (
+                direct::body_name(ident),
+                self.signature.parameters.iter().map(|parameter| &parameter.name),
+            );
             let object = self.signature.receiver.as_ref().map(|receiver| receiver.self_token);
             let unsafety = self.signature.unsafety.map(|_| quote!(unsafe));
             quote!(#unsafety { #object.#body(#(#names),*) })
         } else {
             let (subobject, slot) = (self.this(), number(self.call_site().0.slot));
-            let invocation = self.call.invoke(&quote!(#runtime::slot(#this, #slot)), Some(quote!(#this)));
+            let invocation =
+                self.call.invoke(&quote!(#runtime::slot(#this, #slot)), Some(quote!(#this)));
             quote!(unsafe { let #this = #subobject; #invocation })
         };
         quote!(#(#attrs)* #[inline] #generated #vis #head { #checks #call })
@@ -213,8 +272,14 @@ impl<'a> Virtual<'a> {
         let hide = quote!(#[doc(hidden)] #[allow(dead_code, non_snake_case, improper_ctypes_definitions, clippy::missing_safety_doc, clippy::unused_self)]);
         if let Some(body) = body {
             let abi = if self.filler(0) == Filler::Body { self.call.abi() } else { quote!() };
-            let parameters = self.signature.parameters.iter().map(|parameter| (&parameter.pattern, &parameter.ty)).map(|(pattern, ty)| quote!(#pattern: #ty));
-            let (attrs, head) = (self.attributes(false), head(&name, self.signature, abi, parameters));
+            let parameters = self
+                .signature
+                .parameters
+                .iter()
+                .map(|parameter| (&parameter.pattern, &parameter.ty))
+                .map(|(pattern, ty)| quote!(#pattern: #ty));
+            let (attrs, head) =
+                (self.attributes(false), head(&name, self.signature, abi, parameters));
             return quote!(#(#attrs)* #hide #vis #head #body);
         }
         let (head, generated) = (forwarding_head(&name, self.signature), generated());
@@ -239,7 +304,8 @@ impl<'a> Virtual<'a> {
     }
 
     fn signature_constant(&self) -> TokenStream {
-        let (runtime, name, ty) = (&self.model.runtime, self.hidden_name("signature"), self.call.as_type());
+        let (runtime, name, ty) =
+            (&self.model.runtime, self.hidden_name("signature"), self.call.as_type());
         let ty = quote!(#runtime::Signature<#ty>);
         let mut checks = self.model.resolved[self.index].overridden.iter().map(|subobject| {
             quote_spanned!(self.method.ident.span()=> <Self as #runtime::Ancestor<#subobject>>::Class::#name.overridden())
@@ -250,7 +316,8 @@ impl<'a> Virtual<'a> {
 
     /// The functions that the tables of these subobjects need besides the body.
     fn entries(&self, subobjects: &BTreeSet<usize>) -> TokenStream {
-        let (runtime, class, method) = (&self.model.runtime, &self.model.own().name, self.method.name());
+        let (runtime, class, method) =
+            (&self.model.runtime, &self.model.own().name, self.method.name());
         // Like its tables, the functions of an `extern` class exist only where they are used.
         let lazily = self.model.own().flags.is_extern.then(|| quote!(#[inline]));
         if self.filler(0) == Filler::Abort {
@@ -259,10 +326,22 @@ impl<'a> Virtual<'a> {
         }
         let body = direct::body_name(&self.method.ident);
         let mut entries = TokenStream::new();
-        for &subobject in subobjects.iter().filter(|&&subobject| self.filler(subobject) == Filler::Entry) {
-            for returns in [Return::Value].into_iter().chain(self.call.possibly_indirect().map(|_| Return::Pointer)) {
-                let guard = self.is_guarded().then(|| quote!(#runtime::PanicGuard(#class, #method)));
-                let entry = self.call.entry(&self.entry_name(subobject, returns), &body, &self.model.offset_of(subobject), guard, returns);
+        for &subobject in
+            subobjects.iter().filter(|&&subobject| self.filler(subobject) == Filler::Entry)
+        {
+            for returns in [Return::Value]
+                .into_iter()
+                .chain(self.call.possibly_indirect().map(|_| Return::Pointer))
+            {
+                let guard =
+                    self.is_guarded().then(|| quote!(#runtime::PanicGuard(#class, #method)));
+                let entry = self.call.entry(
+                    &self.entry_name(subobject, returns),
+                    &body,
+                    &self.model.offset_of(subobject),
+                    guard,
+                    returns,
+                );
                 entries.extend(quote!(#lazily #entry));
             }
         }

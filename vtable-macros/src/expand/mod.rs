@@ -18,7 +18,8 @@ use quote::{ToTokens, quote};
 
 pub fn class(model: &Model) -> TokenStream {
     let methods = methods::expand(model);
-    let (layout, info, tables, traits) = (layout::expand(model), info::expand(model), tables::expand(model), traits::expand(model));
+    let (layout, info, tables, traits) =
+        (layout::expand(model), info::expand(model), tables::expand(model), traits::expand(model));
     quote! {
         #methods
         #[allow(deprecated, private_bounds, private_interfaces, clippy::all, clippy::pedantic, clippy::restriction)]
@@ -52,13 +53,18 @@ impl Model {
 
     /// A type from the struct, for use outside its `impl`s.
     fn without_self(&self, ty: impl ToTokens) -> TokenStream {
-        replace_idents(ty.into_token_stream(), &|ident, _| (ident == "Self").then(|| self.struct_type()))
+        replace_idents(ty.into_token_stream(), &|ident, _| {
+            (ident == "Self").then(|| self.struct_type())
+        })
     }
 
     /// The same for use in constants and statics. Lifetimes affect neither layout nor code.
     fn as_static(&self, ty: impl ToTokens) -> TokenStream {
-        let is_own = |name: &_| self.class.generics.lifetimes().any(|own| own.lifetime.ident == *name);
-        replace_idents(self.without_self(ty), &|name, is_lifetime| (is_lifetime && is_own(name)).then(|| quote!(static)))
+        let is_own =
+            |name: &_| self.class.generics.lifetimes().any(|own| own.lifetime.ident == *name);
+        replace_idents(self.without_self(ty), &|name, is_lifetime| {
+            (is_lifetime && is_own(name)).then(|| quote!(static))
+        })
     }
 
     /// The offset of a subobject, as a constant expression.
@@ -71,7 +77,8 @@ impl Model {
     }
 
     fn abi(&self) -> TokenStream {
-        let (runtime, abi) = (&self.runtime, quote::format_ident!("{}", format!("{:?}", self.target.abi)));
+        let (runtime, abi) =
+            (&self.runtime, quote::format_ident!("{}", format!("{:?}", self.target.abi)));
         quote!(#runtime::Abi::#abi)
     }
 }

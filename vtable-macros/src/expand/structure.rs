@@ -12,10 +12,14 @@ pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
         let index = number(index);
         quote!(#(#attrs)* #vis #ident: #public::Base<#ty, Self, #index>)
     });
-    let fields = class.fields.iter().map(|Member { attrs, vis, ident, ty }| quote!(#(#attrs)* #vis #ident: #ty));
+    let fields = class
+        .fields
+        .iter()
+        .map(|Member { attrs, vis, ident, ty }| quote!(#(#attrs)* #vis #ident: #ty));
     // With one span for all three, a missing `#[methods]` is reported once, at the class's name.
     let [head, tail, align] = [quote!(Head), quote!(Tail), quote!(Align)].map(|part| {
-        let (runtime, part) = (located(quote!(#public::__private), ident.span()), located(part, ident.span()));
+        let (runtime, part) =
+            (located(quote!(#public::__private), ident.span()), located(part, ident.span()));
         quote_spanned!(ident.span()=> #runtime::Opaque<<Self as #runtime::Storage>::#part>)
     });
     let min_align = (class.min_align > 1).then(|| number(class.min_align)).into_iter();

@@ -35,11 +35,13 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
             Role::Method if method.flags.is_pure => format_ident!("Pure"),
             role => format_ident!("{}", format!("{role:?}")),
         };
-        let (index, this_table) = (number(index), number(tables.partition_point(|table| table.subobject < slot.this)));
+        let (index, this_table) =
+            (number(index), number(tables.partition_point(|table| table.subobject < slot.this)));
         quote!(#runtime::OwnSlot(#index, #name, #public::SlotKind::#kind, #this_table))
     };
     let describe = |(table, start): (&Table, usize)| {
-        let (start, len, own) = (number(start), number(table.slots.len()), own_slots(table).map(describe_slot));
+        let (start, len, own) =
+            (number(start), number(table.slots.len()), own_slots(table).map(describe_slot));
         let origin = table.origin.map_or(quote!(None), |origin| {
             let (base, table) = (number(origin.base), number(origin.table));
             quote!(Some((#base, #table)))
@@ -81,7 +83,11 @@ pub fn expand(model: &Model) -> Option<TokenStream> {
     let records = assembly::rtti_of(model).table_records.into_iter().map(|label| {
         quote!({ unsafe extern "C" { #[link_name = #label] static RTTI: u8; } &raw const RTTI })
     });
-    let functions = model.tables().tables.iter().flat_map(|table| own_slots(table).map(move |(_, slot)| function(model, table, slot)));
+    let functions = model
+        .tables()
+        .tables
+        .iter()
+        .flat_map(|table| own_slots(table).map(move |(_, slot)| function(model, table, slot)));
     let header = model.impl_for_block(quote!());
     let definition = is_static(model).then(|| {
         let ty = model.as_static(quote!(Self));
@@ -105,11 +111,17 @@ pub fn expand(model: &Model) -> Option<TokenStream> {
 /// clang casts to a final class by comparing the vptr with the class's table symbol.
 fn final_table_symbol(model: &Model) -> Option<String> {
     let flags = model.own().flags;
-    (flags.is_final && flags.is_named && model.target.abi == Abi::Itanium).then(|| model.table_symbols().swap_remove(0).symbol)
+    (flags.is_final && flags.is_named && model.target.abi == Abi::Itanium)
+        .then(|| model.table_symbols().swap_remove(0).symbol)
 }
 
 impl Model {
     pub(super) fn table_symbols(&self) -> Vec<vtable_abi::names::TableSymbol> {
-        vtable_abi::names::table_symbols(&self.ancestry.hierarchy, &self.all_tables, self.id, self.target.abi)
+        vtable_abi::names::table_symbols(
+            &self.ancestry.hierarchy,
+            &self.all_tables,
+            self.id,
+            self.target.abi,
+        )
     }
 }

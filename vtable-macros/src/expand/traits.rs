@@ -14,9 +14,13 @@ pub fn expand(model: &Model) -> TokenStream {
     let Model { public, runtime, .. } = model;
     let members = model.class.members().map(|member| name_of(&member.ident));
     let instance = model.has_instance_id().then(|| {
-        quote!(const INSTANCE: ::core::option::Option<&'static ::core::any::TypeId> = ::core::option::Option::Some(&::core::any::TypeId::of::<Self>());)
+        quote!(
+            const INSTANCE: ::core::option::Option<&'static ::core::any::TypeId> =
+                ::core::option::Option::Some(&::core::any::TypeId::of::<Self>());
+        )
     });
-    let (header, lifecycle) = (model.impl_for_block(quote!(#public::Class for)), lifecycle::class_items(model));
+    let (header, lifecycle) =
+        (model.impl_for_block(quote!(#public::Class for)), lifecycle::class_items(model));
     let is_broken = model.own().flags.is_broken;
     let markers = [
         (quote!(Polymorphic), model.is_dynamic() || is_broken),
@@ -24,9 +28,15 @@ pub fn expand(model: &Model) -> TokenStream {
         (quote!(Concrete), model.is_concrete()),
         (quote!(CastTarget), model.is_cast_target()),
     ];
-    let markers = markers.into_iter().filter(|(_, applies)| *applies).map(|(name, _)| model.impl_for_block(quote!(#public::#name for)));
+    let markers = markers
+        .into_iter()
+        .filter(|(_, applies)| *applies)
+        .map(|(name, _)| model.impl_for_block(quote!(#public::#name for)));
     let flags = model.own().flags;
-    let threads = [("Send", flags.is_send), ("Sync", flags.is_sync)].into_iter().filter(|(_, applies)| *applies).map(|(name, _)| thread_safety(model, name));
+    let threads = [("Send", flags.is_send), ("Sync", flags.is_sync)]
+        .into_iter()
+        .filter(|(_, applies)| *applies)
+        .map(|(name, _)| thread_safety(model, name));
     let (deref, ancestors) = (deref(model), ancestors(model));
     let values = (model.mode == Mode::Pod).then(|| pod_constructor(model));
     quote! {
@@ -48,7 +58,8 @@ impl Model {
     /// Lifetimes are erased from an object, so a cast could not check them.
     fn is_cast_target(&self) -> bool {
         let generics = &self.block.generics;
-        self.class.generics.lifetimes().chain(generics.lifetimes()).next().is_none() && generics.type_params().all(|parameter| is_static(parameter, generics))
+        self.class.generics.lifetimes().chain(generics.lifetimes()).next().is_none()
+            && generics.type_params().all(|parameter| is_static(parameter, generics))
     }
 
     /// Whether its tables say which instance of the generic class they belong to.
@@ -58,11 +69,19 @@ impl Model {
 }
 
 fn is_static(parameter: &TypeParam, generics: &Generics) -> bool {
-    let later = generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(|predicate| match predicate {
-        WherePredicate::Type(predicate) if parameter.ident == crate::tokens::display(&predicate.bounded_ty) => Some(&predicate.bounds),
-        _ => None,
-    });
-    parameter.bounds.iter().chain(later.flatten()).any(|bound| matches!(bound, TypeParamBound::Lifetime(lifetime) if lifetime.ident == "static"))
+    let later = generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(
+        |predicate| match predicate {
+            WherePredicate::Type(predicate)
+                if parameter.ident == crate::tokens::display(&predicate.bounded_ty) =>
+            {
+                Some(&predicate.bounds)
+            }
+            _ => None,
+        },
+    );
+    parameter.bounds.iter().chain(later.flatten()).any(
+        |bound| matches!(bound, TypeParamBound::Lifetime(lifetime) if lifetime.ident == "static"),
+    )
 }
 
 fn deref(model: &Model) -> Option<TokenStream> {
@@ -82,11 +101,18 @@ fn deref(model: &Model) -> Option<TokenStream> {
 fn ancestors(model: &Model) -> TokenStream {
     let Model { public, runtime, .. } = model;
     let hierarchy = &model.ancestry.hierarchy;
-    let (subobjects, occurrences) = (hierarchy.subobjects(model.id), hierarchy.occurrences(model.id));
+    let (subobjects, occurrences) =
+        (hierarchy.subobjects(model.id), hierarchy.occurrences(model.id));
     let mut impls = TokenStream::new();
-    for ((Member { ty, .. }, _), (base, first)) in model.bases.iter().zip(hierarchy.direct_bases(model.id)) {
+    for ((Member { ty, .. }, _), (base, first)) in
+        model.bases.iter().zip(hierarchy.direct_bases(model.id))
+    {
         for within in 0..hierarchy.subobject_count(base) {
-            let class = if within == 0 { quote!(#ty) } else { quote!(<#ty as #runtime::Ancestor<#within>>::Class) };
+            let class = if within == 0 {
+                quote!(#ty)
+            } else {
+                quote!(<#ty as #runtime::Ancestor<#within>>::Class)
+            };
             let subobject = number(first + within);
             let header = model.impl_for_struct(quote!(#runtime::Ancestor<#subobject> for));
             impls.extend(quote!(unsafe #header { type Class = #class; }));
@@ -101,12 +127,22 @@ fn ancestors(model: &Model) -> TokenStream {
 
 /// `Send` or `Sync`, checked on each field and on the fields of each base.
 fn thread_safety(model: &Model, name: &str) -> TokenStream {
-    let (runtime, must_be, check) = (&model.runtime, format_ident!("MustBe{name}"), format_ident!("__{}", name.to_uppercase()));
-    let bases = model.bases.iter().map(|(Member { ty, .. }, _)| quote_spanned!(ty.span()=> <#ty as #runtime::Storage>::State));
-    let fields = model.class.fields.iter().filter(|field| !is_primitive(&field.ty)).map(|Member { ty, .. }| quote!(#ty));
-    let checks = bases.chain(fields).map(|ty| quote_spanned!(ty.span()=> let _: #runtime::#must_be<#ty>;));
+    let (runtime, must_be, check) =
+        (&model.runtime, format_ident!("MustBe{name}"), format_ident!("__{}", name.to_uppercase()));
+    let bases = model.bases.iter().map(
+        |(Member { ty, .. }, _)| quote_spanned!(ty.span()=> <#ty as #runtime::Storage>::State),
+    );
+    let fields = model
+        .class
+        .fields
+        .iter()
+        .filter(|field| !is_primitive(&field.ty))
+        .map(|Member { ty, .. }| quote!(#ty));
+    let checks =
+        bases.chain(fields).map(|ty| quote_spanned!(ty.span()=> let _: #runtime::#must_be<#ty>;));
     let name = format_ident!("{name}");
-    let (marker, inherent) = (model.impl_for_struct(quote!(::core::marker::#name for)), model.impl_for_struct(quote!()));
+    let (marker, inherent) =
+        (model.impl_for_struct(quote!(::core::marker::#name for)), model.impl_for_struct(quote!()));
     quote! {
         unsafe #marker {}
         #inherent {

@@ -42,9 +42,14 @@ impl Ancestry {
             return class;
         }
         let summary = Rc::clone(&self.known[&id]);
-        let bases: Vec<_> = summary.bases.iter().map(|base| self.instantiate(base.id, base.instance)).collect();
+        let bases: Vec<_> =
+            summary.bases.iter().map(|base| self.instantiate(base.id, base.instance)).collect();
         let depth = bases.iter().map(|&base| self.depth(base)).max().unwrap_or(0) + 1;
-        let method = |method: &MethodSummary| Method { key: method.key.clone(), name: method.cpp_name.clone(), dispatch: method.flags.dispatch() };
+        let method = |method: &MethodSummary| Method {
+            key: method.key.clone(),
+            name: method.cpp_name.clone(),
+            dispatch: method.flags.dispatch(),
+        };
         let class = self.hierarchy.add(Class {
             name: Name {
                 path: summary.name.split("::").map(Into::into).collect(),

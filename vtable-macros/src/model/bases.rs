@@ -14,7 +14,13 @@ const MAX_DEPTH: usize = 100;
 /// Repeated bases can double the number at each level.
 const MAX_SUBOBJECTS: usize = 4096;
 
-pub fn accept(request: &Request, class: &Struct, options: &ClassOptions, ancestry: &mut Ancestry, errors: &mut Errors) -> (Vec<(Member, ClassId)>, Abi) {
+pub fn accept(
+    request: &Request,
+    class: &Struct,
+    options: &ClassOptions,
+    ancestry: &mut Ancestry,
+    errors: &mut Errors,
+) -> (Vec<(Member, ClassId)>, Abi) {
     let mut abi = options.msvc.map(|_| Abi::Microsoft);
     if let Some(span) = options.msvc.filter(|_| request.target.os != Os::Windows) {
         errors.at(span, "the Microsoft ABI exists only on Windows; choose the `#[class]` attribute with `cfg_attr(windows, …)`");
@@ -47,13 +53,19 @@ pub fn accept(request: &Request, class: &Struct, options: &ClassOptions, ancestr
         }
         subobjects += ancestry.hierarchy.subobject_count(base);
         let refusal = if accepted.iter().any(|&(_, earlier)| earlier == base) {
-            format!("`{name}` is already a direct base; remove one, or derive a class from it in between")
+            format!(
+                "`{name}` is already a direct base; remove one, or derive a class from it in between"
+            )
         } else if *abi.get_or_insert(flags.abi()) != flags.abi() {
-            format!("`{name}` follows another C++ ABI than this class; give every class of a hierarchy the same `abi`")
+            format!(
+                "`{name}` follows another C++ ABI than this class; give every class of a hierarchy the same `abi`"
+            )
         } else if ancestry.depth(base) >= MAX_DEPTH {
             format!("a chain of bases can be at most {MAX_DEPTH} classes long; merge some levels")
         } else if subobjects > MAX_SUBOBJECTS {
-            format!("a class can have at most {MAX_SUBOBJECTS} subobjects, counting each repeated base; remove some bases")
+            format!(
+                "a class can have at most {MAX_SUBOBJECTS} subobjects, counting each repeated base; remove some bases"
+            )
         } else {
             accepted.push((member.clone(), base));
             continue;

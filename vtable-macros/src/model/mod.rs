@@ -60,7 +60,9 @@ impl Model {
 
         let mut ancestry = Ancestry::default();
         let (bases, abi) = bases::accept(&request, &class, &options, &mut ancestry, errors);
-        let inherited = |flag: fn(&ClassFlags) -> bool| bases.iter().any(|&(_, base)| flag(&ancestry[base].flags));
+        let inherited = |flag: fn(&ClassFlags) -> bool| {
+            bases.iter().any(|&(_, base)| flag(&ancestry[base].flags))
+        };
         let mut flags = ClassFlags {
             is_named: options.name.is_some() && !class.is_template(),
             is_struct: options.is_struct.is_some(),
@@ -70,18 +72,35 @@ impl Model {
             is_sync: options.sync.is_some() || inherited(|flags| flags.is_sync),
             is_microsoft: abi == Abi::Microsoft,
             has_fields: class.data().next().is_some(),
-            is_broken: bases.len() < class.bases.len() || !reported.is_empty() || inherited(|flags| flags.is_broken),
+            is_broken: bases.len() < class.bases.len()
+                || !reported.is_empty()
+                || inherited(|flags| flags.is_broken),
         };
 
         let base_ids: Vec<_> = bases.iter().map(|&(_, base)| base).collect();
-        let resolved = overrides::resolve(&mut block.methods, &class, flags, options.convention, &ancestry, &base_ids, errors);
+        let resolved = overrides::resolve(
+            &mut block.methods,
+            &class,
+            flags,
+            options.convention,
+            &ancestry,
+            &base_ids,
+            errors,
+        );
         recursion::check(&block.methods, &class, &ancestry, errors);
         flags.is_broken |= !errors.is_empty();
 
-        let base_summary = |(member, base): &(Member, ClassId)| BaseSummary { id: ancestry[*base].id, instance: instance_of(&member.ty), field: name_of(&member.ident) };
+        let base_summary = |(member, base): &(Member, ClassId)| BaseSummary {
+            id: ancestry[*base].id,
+            instance: instance_of(&member.ty),
+            field: name_of(&member.ident),
+        };
         let summary = Summary {
             id: request.id,
-            name: options.name.filter(|_| flags.is_named).map_or_else(|| class.name(), |(path, _)| path.join("::")),
+            name: options
+                .name
+                .filter(|_| flags.is_named)
+                .map_or_else(|| class.name(), |(path, _)| path.join("::")),
             flags,
             bases: bases.iter().map(base_summary).collect(),
             methods: resolved.iter().map(|resolved| resolved.summary.clone()).collect(),
@@ -126,7 +145,9 @@ impl Model {
     }
 
     pub fn is_abstract(&self) -> bool {
-        let is_pure = |slot: &Slot| self.ancestry.hierarchy[slot.class].methods[slot.method].dispatch == Dispatch::Pure;
+        let is_pure = |slot: &Slot| {
+            self.ancestry.hierarchy[slot.class].methods[slot.method].dispatch == Dispatch::Pure
+        };
         !self.own().flags.is_broken && self.slots().any(is_pure)
     }
 
@@ -138,17 +159,25 @@ impl Model {
 
     /// The classes whose C++ bodies an object of this class would need but cannot link.
     fn unreachable_bodies(&self) -> impl Iterator<Item = (ClassId, String)> {
-        let in_slots = self.slots().map(|slot| (slot.class, self.ancestry.method(slot.class, slot.method)));
+        let in_slots =
+            self.slots().map(|slot| (slot.class, self.ancestry.method(slot.class, slot.method)));
         let destructors = self.ancestry.hierarchy.ids().flat_map(|class| {
-            self.ancestry[class].methods.iter().filter(|method| method.key == DESTRUCTOR).map(move |method| (class, method.clone()))
+            self.ancestry[class]
+                .methods
+                .iter()
+                .filter(|method| method.key == DESTRUCTOR)
+                .map(move |method| (class, method.clone()))
         });
-        let unreachable = in_slots.chain(destructors).filter(|(_, method)| method.flags.is_unreachable);
+        let unreachable =
+            in_slots.chain(destructors).filter(|(_, method)| method.flags.is_unreachable);
         unreachable.map(|(class, method)| (class, method.key.replace(DESTRUCTOR, "drop")))
     }
 
     /// Whether Rust can build and destroy a complete object.
     pub fn is_concrete(&self) -> bool {
-        self.mode != Mode::Pod && !self.is_abstract() && (!self.own().flags.is_extern || self.unreachable_bodies().next().is_none())
+        self.mode != Mode::Pod
+            && !self.is_abstract()
+            && (!self.own().flags.is_extern || self.unreachable_bodies().next().is_none())
     }
 
     fn check_inherited_bodies(&self, errors: &mut Errors) {

@@ -24,13 +24,18 @@ struct Inherited<'a> {
     method: &'a MethodSummary,
 }
 
-fn inherited_methods<'a>(ancestry: &'a Ancestry, bases: &[ClassId]) -> BTreeMap<&'a str, Vec<Inherited<'a>>> {
+fn inherited_methods<'a>(
+    ancestry: &'a Ancestry,
+    bases: &[ClassId],
+) -> BTreeMap<&'a str, Vec<Inherited<'a>>> {
     let mut found: BTreeMap<&str, Vec<Inherited<'_>>> = BTreeMap::new();
     let subobjects = bases.iter().flat_map(|&base| ancestry.hierarchy.subobjects(base));
     for (subobject, class) in (1..).zip(subobjects.map(|subobject| subobject.class)) {
         for method in ancestry[class].methods.iter().filter(|method| method.flags.is_virtual) {
             let nearest = found.entry(&method.key).or_default();
-            let is_below_last = nearest.last().is_some_and(|last| subobject < last.subobject + ancestry.hierarchy.subobject_count(last.class));
+            let is_below_last = nearest.last().is_some_and(|last| {
+                subobject < last.subobject + ancestry.hierarchy.subobject_count(last.class)
+            });
             if !is_below_last {
                 nearest.push(Inherited { subobject, class, method });
             }
@@ -56,7 +61,13 @@ pub fn resolve(
         }
         is_first
     });
-    let resolver = Resolver { class, flags, convention, ancestry, inherited: inherited_methods(ancestry, bases) };
+    let resolver = Resolver {
+        class,
+        flags,
+        convention,
+        ancestry,
+        inherited: inherited_methods(ancestry, bases),
+    };
     methods.iter_mut().map(|method| resolver.resolve(method, errors)).collect()
 }
 
@@ -72,11 +83,14 @@ impl Resolver<'_> {
     fn resolve(&self, method: &mut Method, errors: &mut Errors) -> Resolved {
         self.check_body(method, errors);
         let key = if method.is_destructor() { DESTRUCTOR.into() } else { method.name() };
-        let inherited = self.inherited.get(&*key).filter(|_| !method.is_broken).map_or(&[][..], Vec::as_slice);
+        let inherited =
+            self.inherited.get(&*key).filter(|_| !method.is_broken).map_or(&[][..], Vec::as_slice);
         let is_marked = self.check_attribute(method, inherited, errors);
 
         let convention = method.options.convention.or(self.convention).unwrap_or_default();
-        let needs_name = method.body.is_none() && method.link_name.is_none() && (method.options.pure.is_none() || method.is_destructor());
+        let needs_name = method.body.is_none()
+            && method.link_name.is_none()
+            && (method.options.pure.is_none() || method.is_destructor());
         let mut summary = MethodSummary {
             cpp_name: method.options.name.clone().unwrap_or_else(|| key.clone()),
             key,
@@ -84,12 +98,16 @@ impl Resolver<'_> {
                 is_virtual: method.kind != Kind::Plain,
                 is_pure: method.options.pure.is_some(),
                 is_final: method.options.is_final.is_some(),
-                is_unsafe: method.signature.as_ref().is_some_and(|signature| signature.unsafety.is_some()),
+                is_unsafe: method
+                    .signature
+                    .as_ref()
+                    .is_some_and(|signature| signature.unsafety.is_some()),
                 // After a mistake, Rust types in the signature are no second one.
                 is_rust: method.options.rust.is_some() || (!is_marked && inherited.is_empty()),
                 is_stdcall: convention == Convention::Stdcall,
                 is_cdecl: convention == Convention::Cdecl,
-                is_from_cpp: self.flags.is_extern || inherited.iter().any(|inherited| inherited.method.flags.is_from_cpp),
+                is_from_cpp: self.flags.is_extern
+                    || inherited.iter().any(|inherited| inherited.method.flags.is_from_cpp),
                 is_unreachable: self.flags.is_extern && !self.flags.is_named && needs_name,
             },
         };
@@ -98,19 +116,26 @@ impl Resolver<'_> {
             let MethodFlags { is_rust, is_stdcall, is_cdecl, .. } = first.method.flags;
             summary.flags = MethodFlags { is_rust, is_stdcall, is_cdecl, ..summary.flags };
             summary.cpp_name.clone_from(&first.method.cpp_name);
-            if let Some(message) = inherited.iter().find_map(|inherited| self.mismatch(method, summary.flags, inherited)) {
+            if let Some(message) = inherited
+                .iter()
+                .find_map(|inherited| self.mismatch(method, summary.flags, inherited))
+            {
                 errors.on(&method.ident, message);
             }
         }
-        let overridden = inherited.iter().filter(|_| is_marked).map(|inherited| inherited.subobject).collect();
+        let overridden =
+            inherited.iter().filter(|_| is_marked).map(|inherited| inherited.subobject).collect();
         Resolved { summary, overridden }
     }
 
     fn check_body(&self, method: &mut Method, errors: &mut Errors) {
         let is_constructor = method.signature.as_ref().is_some_and(Signature::is_constructor);
-        let has_parameters = method.signature.as_ref().is_some_and(|signature| !signature.parameters.is_empty());
+        let has_parameters =
+            method.signature.as_ref().is_some_and(|signature| !signature.parameters.is_empty());
         let is_pure = method.options.pure.is_some() && !method.is_destructor();
-        if let Some(symbol) = method.link_name.as_ref().filter(|_| !self.flags.is_extern || method.body.is_some()) {
+        if let Some(symbol) =
+            method.link_name.as_ref().filter(|_| !self.flags.is_extern || method.body.is_some())
+        {
             errors.on(symbol, "`link_name` is for a method without a body, in a `#[class(unsafe(extern))]`; remove it");
             method.link_name = None;
         }
@@ -139,30 +164,55 @@ impl Resolver<'_> {
     }
 
     /// Whether the method had the attribute that its name calls for. If not, it has it now.
-    fn check_attribute(&self, method: &mut Method, inherited: &[Inherited<'_>], errors: &mut Errors) -> bool {
+    fn check_attribute(
+        &self,
+        method: &mut Method,
+        inherited: &[Inherited<'_>],
+        errors: &mut Errors,
+    ) -> bool {
         let name = method.name();
         match (method.kind, inherited.first()) {
             (Kind::Plain | Kind::New, None) | (Kind::Override, Some(_)) => return true,
             (Kind::Override, None) if self.flags.is_broken => {}
             (Kind::Override, None) => {
-                let candidates = self.inherited.keys().map(|&key| if key == DESTRUCTOR { "drop" } else { key });
+                let candidates =
+                    self.inherited.keys().map(|&key| if key == DESTRUCTOR { "drop" } else { key });
                 let fix = match near_name(&name, candidates) {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => "declare it with `#[virt]`, or correct the name".into(),
                 };
-                errors.on(&method.ident, format!("`{name}` overrides nothing in the bases of `{}`; {fix}", self.class.ident));
+                errors.on(
+                    &method.ident,
+                    format!(
+                        "`{name}` overrides nothing in the bases of `{}`; {fix}",
+                        self.class.ident
+                    ),
+                );
             }
             (kind, Some(hidden)) => {
                 let base = &self.ancestry[hidden.class].name;
-                let fix = if kind == Kind::New { "replace `#[virt]` with `#[overrides]`" } else { "add `#[overrides]`" };
-                let or_rename = if method.is_destructor() { "" } else { ", or choose another name" };
-                errors.on(&method.ident, format!("`{name}` would hide the virtual `{base}::{name}`; {fix}{or_rename}"));
+                let fix = if kind == Kind::New {
+                    "replace `#[virt]` with `#[overrides]`"
+                } else {
+                    "add `#[overrides]`"
+                };
+                let or_rename =
+                    if method.is_destructor() { "" } else { ", or choose another name" };
+                errors.on(
+                    &method.ident,
+                    format!("`{name}` would hide the virtual `{base}::{name}`; {fix}{or_rename}"),
+                );
             }
         }
         false
     }
 
-    fn mismatch(&self, method: &Method, own: MethodFlags, inherited: &Inherited<'_>) -> Option<String> {
+    fn mismatch(
+        &self,
+        method: &Method,
+        own: MethodFlags,
+        inherited: &Inherited<'_>,
+    ) -> Option<String> {
         let base = format!("`{}::{}`", self.ancestry[inherited.class].name, method.name());
         let theirs = inherited.method.flags;
         Some(if theirs.is_final {
@@ -170,8 +220,12 @@ impl Resolver<'_> {
         } else if theirs.is_unsafe != own.is_unsafe {
             let (state, fix) = if theirs.is_unsafe { ("", "add") } else { ("not ", "remove") };
             format!("{base} is {state}an `unsafe fn`; {fix} `unsafe` here")
-        } else if (theirs.is_rust, theirs.convention()) != (own.is_rust, own.convention()) && !method.is_destructor() {
-            format!("{base} is called differently from the other inherited method of that name; give both the same `rust` and convention options")
+        } else if (theirs.is_rust, theirs.convention()) != (own.is_rust, own.convention())
+            && !method.is_destructor()
+        {
+            format!(
+                "{base} is called differently from the other inherited method of that name; give both the same `rust` and convention options"
+            )
         } else {
             return None;
         })

@@ -11,14 +11,19 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use std::collections::HashSet;
 
 pub fn check(methods: &[Method], class: &Struct, ancestry: &Ancestry, errors: &mut Errors) {
-    let mut base_fields: HashSet<String> = ancestry.summaries().flat_map(|class| &class.bases).map(|base| base.field.clone()).collect();
+    let mut base_fields: HashSet<String> = ancestry
+        .summaries()
+        .flat_map(|class| &class.bases)
+        .map(|base| base.field.clone())
+        .collect();
     base_fields.extend(class.bases.iter().map(|base| name_of(&base.ident)));
     for field in &class.fields {
         base_fields.remove(&name_of(&field.ident));
     }
     for method in methods.iter().filter(|method| method.kind == Kind::Override) {
         if let Some(body) = &method.body {
-            Finder { method: &method.ident, base_fields: &base_fields, errors }.scan(body.stream(), false);
+            Finder { method: &method.ident, base_fields: &base_fields, errors }
+                .scan(body.stream(), false);
         }
     }
 }
@@ -38,7 +43,9 @@ impl Finder<'_> {
                     let is_direct = matches!(&tokens[..index], [.., name, bang] if is_punct(bang, '!') && is_ident(name, "direct"));
                     self.scan(group.stream(), is_direct);
                 }
-                TokenTree::Ident(ident) if !is_direct && ident == "self" => self.check_call(&tokens[index + 1..]),
+                TokenTree::Ident(ident) if !is_direct && ident == "self" => {
+                    self.check_call(&tokens[index + 1..])
+                }
                 _ => {}
             }
         }
@@ -51,7 +58,9 @@ impl Finder<'_> {
         {
             if rest.first().is_some_and(|next| as_group(next, Delimiter::Parenthesis).is_some()) {
                 if name == self.method && path != "self" {
-                    let message = format!("this is a virtual call, so `{name}` calls itself; write `direct!({path}.{name}(…))` for the base's body, or `self.{name}(…)` to recurse");
+                    let message = format!(
+                        "this is a virtual call, so `{name}` calls itself; write `direct!({path}.{name}(…))` for the base's body, or `self.{name}(…)` to recurse"
+                    );
                     self.errors.on(name, message);
                 }
                 return;

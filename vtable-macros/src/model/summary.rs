@@ -112,7 +112,13 @@ pub fn encode<'a>(classes: impl Iterator<Item = &'a Summary>) -> String {
             let _ = write!(text, "\nbase\t{:x}\t{:x}\t{}", base.id, base.instance, base.field);
         }
         for method in &class.methods {
-            let _ = write!(text, "\nfn\t{}\t{}\t{}", method.key, method.cpp_name, method.flags.encode());
+            let _ = write!(
+                text,
+                "\nfn\t{}\t{}\t{}",
+                method.key,
+                method.cpp_name,
+                method.flags.encode()
+            );
         }
     }
     text
@@ -135,10 +141,18 @@ pub fn decode(text: &str) -> Option<Vec<Summary>> {
                 methods: Vec::new(),
             }),
             ["base", id, instance, field] => {
-                classes.last_mut()?.bases.push(BaseSummary { id: hex(id)?, instance: hex(instance)?, field: field.into() });
+                classes.last_mut()?.bases.push(BaseSummary {
+                    id: hex(id)?,
+                    instance: hex(instance)?,
+                    field: field.into(),
+                });
             }
             ["fn", key, cpp_name, flags] => {
-                let method = MethodSummary { key: key.into(), cpp_name: cpp_name.into(), flags: MethodFlags::decode(flags) };
+                let method = MethodSummary {
+                    key: key.into(),
+                    cpp_name: cpp_name.into(),
+                    flags: MethodFlags::decode(flags),
+                };
                 classes.last_mut()?.methods.push(method);
             }
             _ => return None,

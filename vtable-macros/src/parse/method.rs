@@ -8,7 +8,8 @@ use crate::{
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{
-    Attribute, Generics, Lifetime, LitStr, Meta, ReturnType, Token, Type, TypeParamBound, Visibility,
+    Attribute, Generics, Lifetime, LitStr, Meta, ReturnType, Token, Type, TypeParamBound,
+    Visibility,
     parse::{ParseStream, Parser},
 };
 
@@ -58,7 +59,13 @@ pub struct Parameter {
 }
 
 impl Method {
-    pub fn parse(attrs: Vec<Attribute>, vis: Visibility, mut head: Vec<TokenTree>, body: Option<Group>, errors: &mut Errors) -> syn::Result<Self> {
+    pub fn parse(
+        attrs: Vec<Attribute>,
+        vis: Visibility,
+        mut head: Vec<TokenTree>,
+        body: Option<Group>,
+        errors: &mut Errors,
+    ) -> syn::Result<Self> {
         let name_at = head.iter().position(|token| is_ident(token, "fn")).map_or(0, |at| at + 1);
         let ident: Ident = syn::parse2(head.get(name_at).into_token_stream())?;
         let (has_receiver, is_receiver_sound) = check_receiver(&mut head, errors);
@@ -80,8 +87,11 @@ impl Method {
         }
         if method.kind != Kind::Plain || method.body.is_none() || method.is_destructor() {
             // A refused receiver has been reported, and another error would only repeat it.
-            let parsed = is_receiver_sound.then(|| Signature::parse.parse2(method.head.iter().cloned().collect()));
-            method.signature = parsed.and_then(|parsed| errors.keep(parsed.and_then(|signature| method.check(signature))));
+            let parsed = is_receiver_sound
+                .then(|| Signature::parse.parse2(method.head.iter().cloned().collect()));
+            method.signature = parsed.and_then(|parsed| {
+                errors.keep(parsed.and_then(|signature| method.check(signature)))
+            });
             if method.signature.is_none() {
                 method.refuse();
             }
@@ -98,38 +108,65 @@ impl Method {
             "overrides" => Kind::Override,
             "method" => Kind::Plain,
             "link_name" => {
-                let value = attribute.meta.require_name_value().and_then(|pair| syn::parse2(pair.value.to_token_stream()));
+                let value = attribute
+                    .meta
+                    .require_name_value()
+                    .and_then(|pair| syn::parse2(pair.value.to_token_stream()));
                 self.link_name = errors.keep(value);
                 return;
             }
             _ => return self.attrs.push(attribute),
         };
         if self.kind != Kind::Plain {
-            return errors.on(attribute, "a method takes one of `#[virt]`, `#[overrides]` and `#[method]`; remove this");
+            return errors.on(
+                attribute,
+                "a method takes one of `#[virt]`, `#[overrides]` and `#[method]`; remove this",
+            );
         }
         self.kind = kind;
         match &attribute.meta {
             Meta::Path(_) => {}
-            Meta::List(list) => self.options = MethodOptions::parse(list.tokens.clone(), &name, errors),
-            Meta::NameValue(pair) => errors.on(pair, format!("write `#[{name}]` or `#[{name}(…)]`")),
+            Meta::List(list) => {
+                self.options = MethodOptions::parse(list.tokens.clone(), &name, errors)
+            }
+            Meta::NameValue(pair) => {
+                errors.on(pair, format!("write `#[{name}]` or `#[{name}(…)]`"))
+            }
         }
     }
 
     fn check(&self, signature: Signature) -> syn::Result<Signature> {
         let refuse = |message: &str| Err(syn::Error::new(self.ident.span(), message));
         let returns_value = signature.output.as_ref().is_some_and(|output| !is_void(output));
-        if self.is_destructor() && (signature.receiver.is_none() || signature.unsafety.is_some() || !signature.parameters.is_empty() || returns_value) {
+        if self.is_destructor()
+            && (signature.receiver.is_none()
+                || signature.unsafety.is_some()
+                || !signature.parameters.is_empty()
+                || returns_value)
+        {
             return refuse("`drop` is the destructor; write `fn drop(&self)`");
         }
-        if self.is_destructor() && (self.options.rust.is_some() || self.options.name.is_some() || self.options.convention.is_some()) {
-            return refuse("the ABI fixes a destructor's name and convention; leave only `pure` or `final` in its attribute");
+        if self.is_destructor()
+            && (self.options.rust.is_some()
+                || self.options.name.is_some()
+                || self.options.convention.is_some())
+        {
+            return refuse(
+                "the ABI fixes a destructor's name and convention; leave only `pure` or `final` in its attribute",
+            );
         }
         if self.kind != Kind::Plain && signature.receiver.is_none() {
             return refuse("a virtual method needs an object; add `&self` as its first parameter");
         }
-        let opaque = signature.types().filter(|_| !signature.is_constructor()).find_map(|ty| find_ident(ty.to_token_stream(), &|ident| ident == "impl"));
+        let opaque = signature
+            .types()
+            .filter(|_| !signature.is_constructor())
+            .find_map(|ty| find_ident(ty.to_token_stream(), &|ident| ident == "impl"));
         match opaque {
-            Some(keyword) => Err(syn::Error::new(keyword.span(), "a method with a slot or symbol cannot be generic; replace `impl Trait` with a concrete type or `&dyn Trait`")),
+            Some(keyword) => Err(syn::Error::new(
+                keyword.span(),
+                "a method with a slot or symbol cannot be generic; replace `impl Trait` with a concrete type or `&dyn Trait`",
+            )),
             None => Ok(signature),
         }
     }
@@ -160,17 +197,24 @@ fn check_receiver(head: &mut [TokenTree], errors: &mut Errors) -> (bool, bool) {
     let mut angles = 0_i32;
     let is_parameter_list = |index: &usize| {
         let follows_dash = *index > 0 && is_punct(&head[index - 1], '-');
-        angles += i32::from(is_punct(&head[*index], '<')) - i32::from(is_punct(&head[*index], '>') && !follows_dash);
-        angles == 0 && matches!(&head[*index], TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
+        angles += i32::from(is_punct(&head[*index], '<'))
+            - i32::from(is_punct(&head[*index], '>') && !follows_dash);
+        angles == 0
+            && matches!(&head[*index], TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
     };
     let Some(at) = (0..head.len()).find(is_parameter_list) else { return (false, true) };
     let TokenTree::Group(list) = &head[at] else { return (false, true) };
-    let tokens: Vec<_> = list.stream().into_iter().flat_map(|token| unwrapped(token.into())).collect();
-    let (first, rest) = tokens.split_at(tokens.iter().position(|token| is_punct(token, ',')).unwrap_or(tokens.len()));
+    let tokens: Vec<_> =
+        list.stream().into_iter().flat_map(|token| unwrapped(token.into())).collect();
+    let (first, rest) = tokens
+        .split_at(tokens.iter().position(|token| is_punct(token, ',')).unwrap_or(tokens.len()));
     let pattern = first.split(|token| is_punct(token, ':')).next().unwrap_or_default();
-    let Some(self_token) = pattern.last().filter(|last| is_ident(last, "self")) else { return (false, true) };
+    let Some(self_token) = pattern.last().filter(|last| is_ident(last, "self")) else {
+        return (false, true);
+    };
     let reference = first.get(pattern.len() + 1..).unwrap_or(first);
-    let is_shared = reference.first().is_some_and(|first| is_punct(first, '&')) && !reference.iter().any(|token| is_ident(token, "mut"));
+    let is_shared = reference.first().is_some_and(|first| is_punct(first, '&'))
+        && !reference.iter().any(|token| is_ident(token, "mut"));
     if !is_shared {
         errors.on(quote!(#(#first)*), "methods take `&self`, because C++ may call the object again at any time; keep what changes in a `Cell` or `RefCell`");
     }
@@ -187,9 +231,15 @@ impl Signature {
         let mut unsafety = None;
         while !input.peek(Token![fn]) {
             if input.peek(Token![async]) {
-                return refuse(input.span(), "a virtual method cannot be `async`; return a `Pin<Box<dyn Future>>` from a `#[virt(rust)]` method");
+                return refuse(
+                    input.span(),
+                    "a virtual method cannot be `async`; return a `Pin<Box<dyn Future>>` from a `#[virt(rust)]` method",
+                );
             } else if !input.peek(Token![unsafe]) {
-                return refuse(input.span(), "the ABI decides how this method is called; remove this qualifier");
+                return refuse(
+                    input.span(),
+                    "the ABI decides how this method is called; remove this qualifier",
+                );
             }
             unsafety = input.parse()?;
         }
@@ -211,7 +261,10 @@ impl Signature {
             ReturnType::Default => None,
         };
         if !input.is_empty() {
-            return refuse(input.span(), "a method with a slot or symbol cannot have a `where` clause; put the bounds on the `impl`");
+            return refuse(
+                input.span(),
+                "a method with a slot or symbol cannot have a `where` clause; put the bounds on the `impl`",
+            );
         }
         let lifetimes = generics.lifetimes().map(|parameter| parameter.lifetime.clone()).collect();
         Ok(Self { unsafety, lifetimes, receiver, parameters, output })
@@ -225,7 +278,8 @@ impl Signature {
     /// Whether it is static and returns `impl Ctor<…>`.
     pub fn is_constructor(&self) -> bool {
         let is_ctor = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if bound.path.segments.last().is_some_and(|last| last.ident == "Ctor"));
-        self.receiver.is_none() && matches!(self.output.as_ref().map(bare), Some(Type::ImplTrait(ty)) if ty.bounds.iter().any(is_ctor))
+        self.receiver.is_none()
+            && matches!(self.output.as_ref().map(bare), Some(Type::ImplTrait(ty)) if ty.bounds.iter().any(is_ctor))
     }
 }
 
@@ -263,6 +317,10 @@ impl Parameter {
             Ok(name) if !name.to_string().starts_with('_') => name,
             _ => format_ident!("argument{index}", span = Span::mixed_site()),
         };
-        Ok((!crate::cfg::is_removed(&attrs)).then(|| Self { pattern: quote!(#(#attrs)* #pattern), name, ty }))
+        Ok((!crate::cfg::is_removed(&attrs)).then(|| Self {
+            pattern: quote!(#(#attrs)* #pattern),
+            name,
+            ty,
+        }))
     }
 }

@@ -29,7 +29,9 @@ impl Impl {
         const EXPECTED: &str = "`#[methods]` goes on the class's own `impl Name { … }` block";
         let parser = |input: ParseStream<'_>| {
             let attrs = input.call(Attribute::parse_outer)?;
-            input.parse::<Token![impl]>().map_err(|error| syn::Error::new(error.span(), EXPECTED))?;
+            input
+                .parse::<Token![impl]>()
+                .map_err(|error| syn::Error::new(error.span(), EXPECTED))?;
             let mut generics: Generics = input.parse()?;
             let self_type: Type = input.parse()?;
             if input.peek(Token![for]) || last_segment(&self_type).is_none() {
@@ -37,16 +39,29 @@ impl Impl {
             }
             generics.where_clause = input.parse()?;
             let contents = input.parse::<Group>()?.stream();
-            Ok(Self { attrs, generics, self_type, methods: Vec::new(), other_items: TokenStream::new(), contents })
+            Ok(Self {
+                attrs,
+                generics,
+                self_type,
+                methods: Vec::new(),
+                other_items: TokenStream::new(),
+                contents,
+            })
         };
         parser.parse2(item)
     }
 
     pub fn parse(item: TokenStream, errors: &mut Errors) -> syn::Result<Self> {
         let mut block = Self::parse_header(item)?;
-        let contents: TokenStream = block.contents.clone().into_iter().flat_map(unwrap_items).collect();
+        let contents: TokenStream =
+            block.contents.clone().into_iter().flat_map(unwrap_items).collect();
         let parser = |input: ParseStream<'_>| {
-            block.attrs.extend(input.call(Attribute::parse_inner)?.into_iter().map(|inner| Attribute { style: syn::AttrStyle::Outer, ..inner }));
+            block.attrs.extend(
+                input
+                    .call(Attribute::parse_inner)?
+                    .into_iter()
+                    .map(|inner| Attribute { style: syn::AttrStyle::Outer, ..inner }),
+            );
             while !input.is_empty() {
                 block.parse_item(input, errors)?;
             }
@@ -65,7 +80,8 @@ impl Impl {
         let end = loop {
             let token: TokenTree = input.parse()?;
             let is_braced = as_group(&token, Delimiter::Brace).is_some();
-            let is_constant = head.iter().any(|token| is_punct(token, ':')) && head.first().is_some_and(|first| is_ident(first, "const"));
+            let is_constant = head.iter().any(|token| is_punct(token, ':'))
+                && head.first().is_some_and(|first| is_ident(first, "const"));
             let follows_dash = matches!(head.last(), Some(TokenTree::Punct(dash)) if dash.as_char() == '-' && dash.spacing() == Spacing::Joint);
             match &mut angles {
                 _ if is_punct(&token, ';') => break token,
@@ -73,7 +89,9 @@ impl Impl {
                 None if is_braced && !is_constant => break token,
                 None if is_ident(&token, "fn") && !is_constant => angles = Some(0),
                 Some(depth) if is_punct(&token, '<') => *depth += 1,
-                Some(depth) if is_punct(&token, '>') && !follows_dash => *depth = depth.saturating_sub(1),
+                Some(depth) if is_punct(&token, '>') && !follows_dash => {
+                    *depth = depth.saturating_sub(1)
+                }
                 _ => {}
             }
             head.push(token);
@@ -93,7 +111,13 @@ impl Impl {
 
 /// Opens the invisible group around an `$item` or `$block` fragment.
 fn unwrap_items(token: TokenTree) -> Vec<TokenTree> {
-    let inner: Vec<_> = as_group(&token, Delimiter::None).into_iter().flat_map(Group::stream).flat_map(unwrap_items).collect();
-    let is_item = inner.last().is_some_and(|last| is_punct(last, ';') || as_group(last, Delimiter::Brace).is_some());
+    let inner: Vec<_> = as_group(&token, Delimiter::None)
+        .into_iter()
+        .flat_map(Group::stream)
+        .flat_map(unwrap_items)
+        .collect();
+    let is_item = inner
+        .last()
+        .is_some_and(|last| is_punct(last, ';') || as_group(last, Delimiter::Brace).is_some());
     if is_item { inner } else { vec![token] }
 }

@@ -15,25 +15,47 @@ struct Entry {
 }
 
 /// The entries whose keys are among `known`. It reports the others.
-fn entries(options: TokenStream, attribute: &str, known: &[&str], errors: &mut Errors) -> Vec<Entry> {
-    let tokens: Vec<_> = options.into_iter().flat_map(|token| crate::tokens::unwrapped(token.into())).collect();
+fn entries(
+    options: TokenStream,
+    attribute: &str,
+    known: &[&str],
+    errors: &mut Errors,
+) -> Vec<Entry> {
+    let tokens: Vec<_> =
+        options.into_iter().flat_map(|token| crate::tokens::unwrapped(token.into())).collect();
     let mut found: Vec<Entry> = Vec::new();
     for part in tokens.split(|token| crate::tokens::is_punct(token, ',')) {
         let Some((first, value)) = part.split_first() else { continue };
         let written = first.to_string();
         match first {
-            TokenTree::Ident(key) if found.iter().any(|entry| entry.key == *key) => errors.on(key, format!("`{key}` is given twice; remove one")),
+            TokenTree::Ident(key) if found.iter().any(|entry| entry.key == *key) => {
+                errors.on(key, format!("`{key}` is given twice; remove one"))
+            }
             TokenTree::Ident(key) if known.contains(&&*written) => {
                 found.push(Entry { key: key.clone(), value: value.iter().cloned().collect() });
             }
             _ if written == "extern" && known.contains(&"unsafe") => {
-                errors.on(first, "write `unsafe(extern)`: you promise that this mirrors the C++ declaration");
-                found.push(Entry { key: Ident::new("unsafe", first.span()), value: quote!((extern)) });
+                errors.on(
+                    first,
+                    "write `unsafe(extern)`: you promise that this mirrors the C++ declaration",
+                );
+                found.push(Entry {
+                    key: Ident::new("unsafe", first.span()),
+                    value: quote!((extern)),
+                });
             }
-            _ => errors.on(first, match near_name(&written, known.iter().copied()) {
-                Some(near) => format!("`#[{attribute}]` has no option `{written}`; did you mean `{near}`?"),
-                None => format!("`#[{attribute}]` has no option `{written}`; it takes `{}`", known.join("`, `")),
-            }),
+            _ => errors.on(
+                first,
+                match near_name(&written, known.iter().copied()) {
+                    Some(near) => format!(
+                        "`#[{attribute}]` has no option `{written}`; did you mean `{near}`?"
+                    ),
+                    None => format!(
+                        "`#[{attribute}]` has no option `{written}`; it takes `{}`",
+                        known.join("`, `")
+                    ),
+                },
+            ),
         }
     }
     found
@@ -48,7 +70,9 @@ impl Entry {
     }
 
     fn assigned<T: syn::parse::Parse>(&self, example: &str, errors: &mut Errors) -> Option<T> {
-        let parser = |input: syn::parse::ParseStream<'_>| input.parse::<syn::Token![=]>().and_then(|_| input.parse());
+        let parser = |input: syn::parse::ParseStream<'_>| {
+            input.parse::<syn::Token![=]>().and_then(|_| input.parse())
+        };
         let value = parser.parse2(self.value.clone()).ok();
         if value.is_none() {
             errors.on(&self.key, format!("write `{} = {example}`", self.key));
@@ -86,13 +110,18 @@ pub struct ClassOptions {
 
 impl ClassOptions {
     pub fn parse(options: TokenStream, errors: &mut Errors) -> Self {
-        let known = [&["name", "struct", "final", "unsafe", "send", "sync", "abi", "crate"][..], &CONVENTIONS].concat();
+        let known = [
+            &["name", "struct", "final", "unsafe", "send", "sync", "abi", "crate"][..],
+            &CONVENTIONS,
+        ]
+        .concat();
         Self::from_entries(entries(options, "class", &known, errors), errors)
     }
 
     /// The options of `#[cpp(…)]` on a `CppType`.
     pub fn parse_pod(options: TokenStream, errors: &mut Errors) -> Self {
-        let parsed = Self::from_entries(entries(options, "cpp", &["name", "crate"], errors), errors);
+        let parsed =
+            Self::from_entries(entries(options, "cpp", &["name", "crate"], errors), errors);
         Self { is_struct: Some(Span::call_site()), ..parsed }
     }
 
@@ -156,7 +185,11 @@ impl MethodOptions {
         let mut parsed = Self::default();
         for entry in entries(options, attribute, &known, errors) {
             match &*entry.key.to_string() {
-                "name" => parsed.name = entry.assigned("\"cppName\"", errors).and_then(|name| method_name(&name, errors)),
+                "name" => {
+                    parsed.name = entry
+                        .assigned("\"cppName\"", errors)
+                        .and_then(|name| method_name(&name, errors))
+                }
                 "pure" => parsed.pure = entry.flag(errors),
                 "final" => parsed.is_final = entry.flag(errors),
                 "rust" => parsed.rust = entry.flag(errors),
@@ -166,7 +199,10 @@ impl MethodOptions {
             }
         }
         if let (Some(_), Some(is_final)) = (parsed.pure, parsed.is_final) {
-            errors.at(is_final, "nothing could ever implement a method that is both `pure` and `final`; remove one");
+            errors.at(
+                is_final,
+                "nothing could ever implement a method that is both `pure` and `final`; remove one",
+            );
         }
         parsed
     }
@@ -174,7 +210,8 @@ impl MethodOptions {
 
 fn method_name(name: &LitStr, errors: &mut Errors) -> Option<String> {
     let text = name.value();
-    let is_valid = text.starts_with(|first: char| first == '_' || first.is_alphabetic()) && !text.contains(char::is_control);
+    let is_valid = text.starts_with(|first: char| first == '_' || first.is_alphabetic())
+        && !text.contains(char::is_control);
     if !is_valid {
         errors.on(name, "write the method's C++ name, as in \"draw\" or \"operator()\"");
     }

@@ -63,7 +63,10 @@ impl Parse for Request {
     }
 }
 
-fn variant<T: std::fmt::Debug, const N: usize>(input: ParseStream<'_>, variants: [T; N]) -> syn::Result<T> {
+fn variant<T: std::fmt::Debug, const N: usize>(
+    input: ParseStream<'_>,
+    variants: [T; N],
+) -> syn::Result<T> {
     let name: Ident = input.parse()?;
     let found = variants.into_iter().find(|variant| name == format!("{variant:?}"));
     found.ok_or_else(|| syn::Error::new(name.span(), "only `#[methods]` may call this macro"))

@@ -8,7 +8,10 @@ use crate::{
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Attribute, Data, DeriveInput, Fields, GenericParam, Generics, LitInt, Path, Type, Visibility, punctuated::Punctuated, token::Comma};
+use syn::{
+    Attribute, Data, DeriveInput, Fields, GenericParam, Generics, LitInt, Path, Type, Visibility,
+    punctuated::Punctuated, token::Comma,
+};
 
 /// The chain takes one macro call per base, and must fit rustc's default recursion limit.
 const MAX_BASES: usize = 64;
@@ -37,7 +40,8 @@ impl Member {
     /// The path of a base's carrier: that of its type, without arguments.
     pub fn macro_path(&self) -> TokenStream {
         let Type::Path(ty) = bare(&self.ty) else { return TokenStream::new() };
-        let (root, names) = (ty.path.leading_colon, ty.path.segments.iter().map(|segment| &segment.ident));
+        let (root, names) =
+            (ty.path.leading_colon, ty.path.segments.iter().map(|segment| &segment.ident));
         quote!(#root #(#names)::*)
     }
 }
@@ -47,14 +51,30 @@ impl Struct {
         let DeriveInput { attrs, vis, ident, generics, data } = syn::parse2(item)?;
         let fields = match data {
             Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => data.fields,
-            _ => return Err(syn::Error::new(ident.span(), format!("a class is a struct with named fields; write `struct {ident} {{ … }}`"))),
+            _ => {
+                return Err(syn::Error::new(
+                    ident.span(),
+                    format!(
+                        "a class is a struct with named fields; write `struct {ident} {{ … }}`"
+                    ),
+                ));
+            }
         };
-        let mut class = Self { attrs: Vec::new(), vis, ident, generics, bases: Vec::new(), fields: Vec::new(), min_align: 1 };
+        let mut class = Self {
+            attrs: Vec::new(),
+            vis,
+            ident,
+            generics,
+            bases: Vec::new(),
+            fields: Vec::new(),
+            min_align: 1,
+        };
         for attribute in attrs {
             class.add_attribute(attribute, errors);
         }
         for field in fields.into_iter().filter(|field| !cfg::is_removed(&field.attrs)) {
-            let (marks, attrs): (Vec<_>, _) = field.attrs.into_iter().partition(|attribute| attribute.path().is_ident("base"));
+            let (marks, attrs): (Vec<_>, _) =
+                field.attrs.into_iter().partition(|attribute| attribute.path().is_ident("base"));
             let Some(ident) = field.ident else { continue };
             let member = Member { attrs, vis: field.vis, ident, ty: field.ty };
             match marks.first() {
@@ -85,9 +105,14 @@ impl Struct {
             return;
         }
         if attribute.path().is_ident("derive")
-            && let Ok(derives) = attribute.parse_args_with(Punctuated::<Path, Comma>::parse_terminated)
+            && let Ok(derives) =
+                attribute.parse_args_with(Punctuated::<Path, Comma>::parse_terminated)
         {
-            let makes_values = |path: &Path| path.segments.last().is_some_and(|last| ["Clone", "Copy", "Default", "CppType"].iter().any(|name| last.ident == name));
+            let makes_values = |path: &Path| {
+                path.segments.last().is_some_and(|last| {
+                    ["Clone", "Copy", "Default", "CppType"].iter().any(|name| last.ident == name)
+                })
+            };
             let (refused, kept): (Vec<_>, Vec<_>) = derives.into_iter().partition(makes_values);
             if let Some(first) = refused.first() {
                 errors.on(first, "an object of a class is never held by value, so it cannot have this derive; write a constructor instead");
@@ -99,10 +124,16 @@ impl Struct {
 
     fn add_base(&mut self, base: Member, mark: &Attribute, errors: &mut Errors) {
         if let Ok(options) = mark.meta.require_list() {
-            errors.on(&options.tokens, "`#[base]` takes no options: bases are public, and virtual bases are not supported");
+            errors.on(
+                &options.tokens,
+                "`#[base]` takes no options: bases are public, and virtual bases are not supported",
+            );
         }
         if let Some(field) = self.fields.first() {
-            errors.on(&base.ident, format!("bases come before fields; move `{}` above `{}`", base.ident, field.ident));
+            errors.on(
+                &base.ident,
+                format!("bases come before fields; move `{}` above `{}`", base.ident, field.ident),
+            );
         }
         let is_lone_name = matches!(bare(&base.ty), Type::Path(ty) if ty.path.segments.len() == 1);
         let refusal = match last_segment(&base.ty) {
@@ -125,7 +156,10 @@ impl Struct {
         if let (Some((_, span)), true) = (&options.name, self.is_template()) {
             errors.at(*span, "one C++ name cannot stand for every instance of a generic class; remove `name`, or name a non-generic base");
         } else if options.is_extern.is_some() && self.is_template() {
-            errors.on(&self.generics, "an `extern` class mirrors one C++ class; remove the type parameters");
+            errors.on(
+                &self.generics,
+                "an `extern` class mirrors one C++ class; remove the type parameters",
+            );
         }
     }
 
@@ -143,7 +177,9 @@ impl Struct {
     }
 
     pub fn depends_on_parameters(&self, ty: &Type) -> bool {
-        let is_parameter = |ident: &Ident| ident == "Self" || self.parameters().any(|parameter| parameter == ident);
+        let is_parameter = |ident: &Ident| {
+            ident == "Self" || self.parameters().any(|parameter| parameter == ident)
+        };
         self.is_template() && find_ident(ty.to_token_stream(), &is_parameter).is_some()
     }
 

@@ -60,7 +60,11 @@ impl<const N: usize> CastIndex<[Bucket; N]> {
         loop {
             let mask = ((N - 1) * size_of::<Bucket>()) as u32;
             let empty = Bucket { class: ptr::null(), offset: ABSENT };
-            let mut builder = Builder { index: Self { multiplier, mask, buckets: [empty; N] }, keys: [0; N], is_last: attempt == ATTEMPTS };
+            let mut builder = Builder {
+                index: Self { multiplier, mask, buckets: [empty; N] },
+                keys: [0; N],
+                is_last: attempt == ATTEMPTS,
+            };
             if builder.insert(class, key, 0, bases) {
                 return builder.index;
             }
@@ -78,11 +82,19 @@ struct Builder<const N: usize> {
 
 impl<const N: usize> Builder<N> {
     /// Adds a subobject and its bases. Gives up at a clash that another multiplier could avoid.
-    const fn insert(&mut self, class: *const ClassInfo, key: u32, offset: usize, mut bases: &[BaseInfo]) -> bool {
+    const fn insert(
+        &mut self,
+        class: *const ClassInfo,
+        key: u32,
+        offset: usize,
+        mut bases: &[BaseInfo],
+    ) -> bool {
         let at = byte_offset(key, self.index.multiplier, self.index.mask) / size_of::<Bucket>();
         self.index.buckets[at] = match self.index.buckets[at].offset {
             ABSENT => Bucket { class, offset },
-            _ if self.keys[at] == key || self.is_last => Bucket { class: ptr::null(), offset: SHARED },
+            _ if self.keys[at] == key || self.is_last => {
+                Bucket { class: ptr::null(), offset: SHARED }
+            }
             _ => return false,
         };
         self.keys[at] = key;
@@ -99,7 +111,8 @@ impl<const N: usize> Builder<N> {
 impl CastIndex {
     #[inline(always)]
     pub(super) fn lookup(&self, class: *const ClassInfo, key: u32) -> Lookup {
-        let bucket = self.buckets.as_ptr().wrapping_byte_add(byte_offset(key, self.multiplier, self.mask));
+        let bucket =
+            self.buckets.as_ptr().wrapping_byte_add(byte_offset(key, self.multiplier, self.mask));
         // SAFETY: the mask keeps the offset to a whole bucket of the array.
         let bucket = unsafe { &*bucket };
         match bucket.offset {

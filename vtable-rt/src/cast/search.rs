@@ -53,7 +53,8 @@ impl Subobject for Ours {
     }
 
     fn is(self, class: &ClassInfo) -> bool {
-        ptr::eq(self.class, class) || (class.cpp_type_name.is_some() && class.cpp_type_name == self.class.cpp_type_name)
+        ptr::eq(self.class, class)
+            || (class.cpp_type_name.is_some() && class.cpp_type_name == self.class.cpp_type_name)
     }
 
     fn instance(self) -> Option<&'static TypeId> {
@@ -62,7 +63,14 @@ impl Subobject for Ours {
 
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
         self.class.bases.iter().map(move |base| {
-            (Self { class: base.class, instance: base.instance, address: self.address.wrapping_add(base.offset) }, true)
+            (
+                Self {
+                    class: base.class,
+                    instance: base.instance,
+                    address: self.address.wrapping_add(base.offset),
+                },
+                true,
+            )
         })
     }
 }
@@ -112,7 +120,11 @@ struct Path {
 impl Query<'_> {
     fn answer(&self, object: impl Subobject) -> Option<*const u8> {
         let mut found = Found::default();
-        self.visit(object, Path { from_top: true, from_source: None, from_target: None }, &mut found);
+        self.visit(
+            object,
+            Path { from_top: true, from_source: None, from_target: None },
+            &mut found,
+        );
         // A source class without a C++ name is never met in C++'s records.
         let may_cross = found.source.is_public || found.source.first.is_none();
         (found.within_source.unique())

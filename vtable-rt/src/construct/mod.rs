@@ -98,20 +98,28 @@ impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Constructor<T, E, F> 
     /// Adds the constructor's body. It runs with the bases and fields alive, and its virtual calls
     /// and casts see this class. If it panics they are destroyed, but `drop` does not run.
     #[inline(always)]
-    pub fn then(self, body: impl FnOnce(&T)) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
+    pub fn then(
+        self,
+        body: impl FnOnce(&T),
+    ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
         self.try_then(infallible(body))
     }
 
     /// As [`then`](Self::then), for a body that can fail.
     #[inline(always)]
-    pub fn try_then(self, body: impl FnOnce(&T) -> Result<(), E>) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
+    pub fn try_then(
+        self,
+        body: impl FnOnce(&T) -> Result<(), E>,
+    ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
         with_body(self, body, T::destroy_members)
     }
 }
 
 // SAFETY: the closure can only get a `Built` by finishing its place.
 #[diagnostic::do_not_recommend]
-unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Ctor<T, E> for Constructor<T, E, F> {
+unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Ctor<T, E>
+    for Constructor<T, E, F>
+{
     #[inline(always)]
     unsafe fn construct(self, place: Place<T>) -> Result<(), E> {
         (self.0)(place)?;

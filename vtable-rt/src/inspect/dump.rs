@@ -24,7 +24,9 @@ fn describe(object: &Object<'_>) -> String {
     let mut lines = Vec::from([match &object.maker {
         Maker::Rust if class.tables.is_empty() => format!("{} at {top:p}: no vptr", class.name),
         Maker::Rust => format!("{} at {top:p}", class.name),
-        Maker::Cpp(Some(name)) => format!("C++ object of type {name} at {top:p}, seen as {}", class.name),
+        Maker::Cpp(Some(name)) => {
+            format!("C++ object of type {name} at {top:p}, seen as {}", class.name)
+        }
         Maker::Cpp(None) => format!("C++ object without RTTI at {top:p}, seen as {}", class.name),
     }]);
     for Vtable { subobject, shared_with, offset, address, rtti, slots } in object.tables() {
@@ -37,7 +39,9 @@ fn describe(object: &Object<'_>) -> String {
             }
             Abi::Microsoft => lines.push(format!("    [-1] {rtti:p} complete object locator")),
         }
-        lines.extend(slots.iter().map(|slot| format!("    [{}] {:p} {slot}", slot.index, slot.address)));
+        lines.extend(
+            slots.iter().map(|slot| format!("    [{}] {:p} {slot}", slot.index, slot.address)),
+        );
     }
     lines.join("\n")
 }
@@ -52,7 +56,9 @@ impl fmt::Display for Slot<'_> {
             SlotKind::Pure => write!(formatter, "{class}::{method} (pure)"),
             SlotKind::CompleteDestructor => write!(formatter, "{class}::~{unqualified} (complete)"),
             SlotKind::DeletingDestructor => write!(formatter, "{class}::~{unqualified} (deleting)"),
-            SlotKind::ScalarDeletingDestructor => write!(formatter, "{class}::~{unqualified} (scalar deleting)"),
+            SlotKind::ScalarDeletingDestructor => {
+                write!(formatter, "{class}::~{unqualified} (scalar deleting)")
+            }
         }?;
         match self.adjustment {
             0 => Ok(()),

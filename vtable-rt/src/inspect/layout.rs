@@ -41,7 +41,9 @@ impl Layout {
     /// The offset of a field. An inherited one is looked up in the bases, in declaration order.
     pub fn offset_of(self, field: &str) -> Option<usize> {
         let own = self.0.fields.iter().find(|own| own.name == field).map(|own| own.offset);
-        own.or_else(|| self.bases().find_map(|(offset, base)| Some(offset + base.offset_of(field)?)))
+        own.or_else(|| {
+            self.bases().find_map(|(offset, base)| Some(offset + base.offset_of(field)?))
+        })
     }
 
     /// The offset and layout of each direct base, in declaration order.
@@ -53,7 +55,12 @@ impl Layout {
         self.0.metrics.shape.is_dynamic
     }
 
-    fn write_parts(self, formatter: &mut fmt::Formatter<'_>, start: usize, depth: usize) -> fmt::Result {
+    fn write_parts(
+        self,
+        formatter: &mut fmt::Formatter<'_>,
+        start: usize,
+        depth: usize,
+    ) -> fmt::Result {
         let line = |formatter: &mut fmt::Formatter<'_>, offset: usize, text: fmt::Arguments<'_>| {
             write!(formatter, "\n{:>6} | {:indent$}{text}", start + offset, "", indent = 2 * depth)
         };
@@ -63,7 +70,9 @@ impl Layout {
         // Address order, without allocating.
         let keyed = self.bases().enumerate().map(|(index, (offset, base))| ((offset, index), base));
         let mut previous = None;
-        while let Some((key, base)) = keyed.clone().filter(|(key, _)| Some(*key) > previous).min_by_key(|(key, _)| *key) {
+        while let Some((key, base)) =
+            keyed.clone().filter(|(key, _)| Some(*key) > previous).min_by_key(|(key, _)| *key)
+        {
             let kind = if base.0.metrics.shape.is_empty { "empty base" } else { "base" };
             line(formatter, key.0, format_args!("{kind} {}", base.0.name))?;
             base.write_parts(formatter, start + key.0, depth + 1)?;

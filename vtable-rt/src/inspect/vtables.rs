@@ -152,7 +152,8 @@ pub(super) enum Maker {
 impl<'a> Object<'a> {
     fn of<T: Class>(object: &'a T) -> Self {
         let address = ptr::from_ref(object).cast();
-        let as_declared = Self { class: T::INFO, address, top: address, maker: Maker::Rust, borrow: PhantomData };
+        let as_declared =
+            Self { class: T::INFO, address, top: address, maker: Maker::Rust, borrow: PhantomData };
         if T::INFO.tables.is_empty() {
             return as_declared;
         }
@@ -189,7 +190,8 @@ impl<'a> Object<'a> {
         for (class, table) in lineage.clone() {
             for &OwnSlot(index, method, kind, this_table) in class.tables[table].own {
                 let has_thunk = kind != SlotKind::Pure && matches!(self.maker, Maker::Rust);
-                let distance = class.vptr_offset(this_table.into()) as isize - class.vptr_offset(table) as isize;
+                let distance = class.vptr_offset(this_table.into()) as isize
+                    - class.vptr_offset(table) as isize;
                 slots[index as usize].get_or_insert(Slot {
                     index: index as usize,
                     // SAFETY: the class declares this slot for the vptr at `this`.

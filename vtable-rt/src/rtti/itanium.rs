@@ -30,7 +30,8 @@ impl Part {
     /// Base number `index` of a `__vmi_class_type_info`, which must have that many.
     fn listed_base(self, index: u32) -> (Self, bool) {
         // SAFETY: the list follows the vptr, the name and two 32-bit numbers.
-        let BaseEntry { type_info, offset_and_flags: flags } = unsafe { read(self.type_info, 2 * WORD + 8 + 2 * WORD * index as isize) };
+        let BaseEntry { type_info, offset_and_flags: flags } =
+            unsafe { read(self.type_info, 2 * WORD + 8 + 2 * WORD * index as isize) };
         let mut offset = flags >> 8;
         if flags & VIRTUAL_BASE != 0 {
             // SAFETY: a class with a virtual base starts with a vptr.
@@ -38,7 +39,10 @@ impl Part {
             // SAFETY: for a virtual base the number locates its offset in that table.
             offset = unsafe { read(table, offset) };
         }
-        (Self { type_info, address: self.address.wrapping_offset(offset) }, flags & PUBLIC_BASE != 0)
+        (
+            Self { type_info, address: self.address.wrapping_offset(offset) },
+            flags & PUBLIC_BASE != 0,
+        )
     }
 }
 
@@ -77,9 +81,13 @@ impl Subobject for Part {
         // SAFETY: as above.
         let (single, listed) = match unsafe { name_of(form) }.to_bytes() {
             // SAFETY: this form has one base, at offset 0, after the name.
-            b"N10__cxxabiv120__si_class_type_infoE" => (Some(unsafe { read(self.type_info, 2 * WORD) }), 0),
+            b"N10__cxxabiv120__si_class_type_infoE" => {
+                (Some(unsafe { read(self.type_info, 2 * WORD) }), 0)
+            }
             // SAFETY: this form has flags and then a count after the name.
-            b"N10__cxxabiv121__vmi_class_type_infoE" => (None, unsafe { read(self.type_info, 2 * WORD + 4) }),
+            b"N10__cxxabiv121__vmi_class_type_infoE" => {
+                (None, unsafe { read(self.type_info, 2 * WORD + 4) })
+            }
             _ => (None, 0),
         };
         let single = single.map(|type_info| (Self { type_info, ..self }, true));

@@ -1,0 +1,1 @@
+//! Classes as Rust alone sees them.
