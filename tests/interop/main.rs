@@ -1,0 +1,3 @@
+//! Rust classes against C++ compiled for the same target.
+
+mod signatures;
