@@ -2,6 +2,8 @@
 
 pub(crate) mod itanium;
 pub(crate) mod microsoft;
+#[cfg(all(windows, target_env = "gnu"))]
+pub(crate) mod mingw;
 
 use crate::{call::table_word, info::ClassInfo};
 use vtable_abi::Abi;
