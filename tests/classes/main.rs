@@ -1,1 +1,10 @@
 //! Classes as Rust alone sees them.
+
+mod allocations;
+mod casts;
+mod construction;
+mod generics;
+mod inheritance;
+mod inspection;
+mod log;
+mod methods;

@@ -167,7 +167,7 @@ pub fn name_elided(stream: TokenStream, lifetime: &Lifetime) -> TokenStream {
                 continue;
             }
             _ if is_punct(&token, '<') => depth += 1,
-            _ if is_punct(&token, '>') || is_punct(&token, ',') => {
+            _ if ['>', ',', '+'].into_iter().any(|end| is_punct(&token, end)) => {
                 function_depth = function_depth.filter(|&start| start < depth);
                 depth = depth.saturating_sub(is_punct(&token, '>').into());
             }
