@@ -9,7 +9,11 @@ use core::{cell::UnsafeCell, fmt, marker::PhantomData, ops::Deref, ptr};
 /// are kept where Rust does not treat them as a whole `B`.
 // Every handle sits at offset 0 of its owner. The cell stops the compiler from assuming that
 // nothing is written through a reference to it.
-pub struct Base<B, Owner, const INDEX: usize>(UnsafeCell<PhantomData<*mut (*const B, Owner)>>);
+#[repr(C)]
+pub struct Base<B, Owner, const INDEX: usize>(
+    UnsafeCell<[u8; 0]>,
+    PhantomData<*mut (*const B, Owner)>,
+);
 
 impl<B, Owner: Storage, const INDEX: usize> Base<B, Owner, INDEX> {
     #[inline(always)]

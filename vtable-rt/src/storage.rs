@@ -36,7 +36,7 @@ pub unsafe trait Storage: Sized {
 /// Nothing makes a value of it, so safe code cannot build, copy or move a class. It also takes away
 /// `Send`, `Sync` and `Unpin`, which a base must not infer from its own fields alone.
 #[repr(C)]
-pub struct Opaque<T>(UnsafeCell<MaybeUninit<T>>, PhantomData<*const ()>, PhantomPinned);
+pub struct Opaque<T>(UnsafeCell<MaybeUninit<T>>, PhantomData<(*const (), PhantomPinned)>);
 
 impl<T> fmt::Debug for Opaque<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -118,7 +118,7 @@ fn ancestors(model: &Model) -> TokenStream {
             impls.extend(quote!(unsafe #header { type Class = #class; }));
             if occurrences[subobjects[first + within].class] == 1 {
                 let header = model.impl_for_struct(quote!(#public::Upcast<#class> for));
-                impls.extend(quote!(#[diagnostic::do_not_recommend] unsafe #header { const SUBOBJECT: usize = #subobject; }));
+                impls.extend(quote!(unsafe #header { const SUBOBJECT: usize = #subobject; }));
             }
         }
     }
@@ -156,7 +156,6 @@ fn thread_safety(model: &Model, name: &str) -> TokenStream {
 fn pod_constructor(model: &Model) -> TokenStream {
     let (public, name) = (&model.public, &model.class.ident);
     quote! {
-        #[diagnostic::do_not_recommend]
         unsafe impl #public::Ctor<#name> for #name {
             #[inline]
             unsafe fn construct(self, place: #public::Place<Self>) -> ::core::result::Result<(), ::core::convert::Infallible> {
