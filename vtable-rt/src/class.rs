@@ -122,9 +122,12 @@ pub unsafe trait CastTarget: Class + 'static {}
 
 /// Names the class of a subobject where its path is not in scope.
 ///
+/// `Asker` is a type of the asking crate. Without one, rustc would not use the answer to tell two
+/// `Upcast` impls apart.
+///
 /// # Safety
 /// `Class` must be the class of subobject number `SUBOBJECT`.
-pub unsafe trait Ancestor<const SUBOBJECT: usize> {
+pub unsafe trait Ancestor<Asker, const SUBOBJECT: usize> {
     /// The class.
     type Class;
 }

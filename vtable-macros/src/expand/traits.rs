@@ -103,21 +103,23 @@ fn ancestors(model: &Model) -> TokenStream {
     let hierarchy = &model.ancestry.hierarchy;
     let (subobjects, occurrences) =
         (hierarchy.subobjects(model.id), hierarchy.occurrences(model.id));
+    let (own, mut generics) = (model.struct_type(), model.class.generics.clone());
+    generics.params.push(syn::parse_quote!(__Asker));
+    let (generics, _, bounds) = generics.split_for_impl();
     let mut impls = TokenStream::new();
     for ((Member { ty, .. }, _), (base, first)) in
         model.bases.iter().zip(hierarchy.direct_bases(model.id))
     {
         for within in 0..hierarchy.subobject_count(base) {
-            let class = if within == 0 {
-                quote!(#ty)
-            } else {
-                quote!(<#ty as #runtime::Ancestor<#within>>::Class)
+            let class = |asker: &TokenStream| match within {
+                0 => quote!(#ty),
+                _ => quote!(<#ty as #runtime::Ancestor<#asker, #within>>::Class),
             };
-            let subobject = number(first + within);
-            let header = model.impl_for_struct(quote!(#runtime::Ancestor<#subobject> for));
-            impls.extend(quote!(unsafe #header { type Class = #class; }));
+            let (subobject, for_anyone, for_us) =
+                (number(first + within), class(&quote!(__Asker)), class(&own));
+            impls.extend(quote!(unsafe impl #generics #runtime::Ancestor<__Asker, #subobject> for #own #bounds { type Class = #for_anyone; }));
             if occurrences[subobjects[first + within].class] == 1 {
-                let header = model.impl_for_struct(quote!(#public::Upcast<#class> for));
+                let header = model.impl_for_struct(quote!(#public::Upcast<#for_us> for));
                 impls.extend(quote!(unsafe #header { const SUBOBJECT: usize = #subobject; }));
             }
         }
