@@ -3,7 +3,7 @@
 use crate::{
     errors::{Errors, near_name},
     parse::Struct,
-    tokens::{as_group, is_ident, is_punct, name_of, refill},
+    tokens::{as_group, is_ident, is_punct, located, name_of, refill},
 };
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -142,6 +142,7 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let names: Vec<_> = entries.iter().map(|entry| &entry.name).collect();
     let inits = entries.iter().map(|Entry { name, value, .. }| {
         let init = Ident::new("init", name.span());
+        let member = located(&member, name.span());
         quote!(#member.#init(#value))
     });
     // The users' expressions stay outside the `unsafe` blocks.

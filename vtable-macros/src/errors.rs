@@ -20,6 +20,18 @@ impl Errors {
         result.map_err(|error| self.0.push(error)).ok()
     }
 
+    /// The latest error again. rustc shows it once, and checks nothing that depends on the
+    /// expression or type that it stands for.
+    pub fn echo(&self) -> TokenStream {
+        let latest = self.0.last().and_then(|error| error.into_iter().next());
+        latest.map(syn::Error::into_compile_error).unwrap_or_default()
+    }
+
+    /// The latest error, for a later stage to report.
+    pub fn take_latest(&mut self) -> TokenStream {
+        self.0.pop().map(syn::Error::into_compile_error).unwrap_or_default()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

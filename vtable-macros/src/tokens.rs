@@ -1,6 +1,6 @@
 //! Small questions about tokens and types.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use syn::{GenericArgument, Lifetime, PathArguments, PathSegment, Type, ext::IdentExt};
@@ -39,6 +39,17 @@ pub fn refill(group: &Group, contents: TokenStream) -> TokenTree {
     let mut refilled = Group::new(group.delimiter(), contents);
     refilled.set_span(group.span());
     refilled.into()
+}
+
+/// The tokens, with their meaning unchanged, for errors to be shown at `span`.
+///
+/// rustc reports a path where its first token is, and `$crate` is at the class's attribute.
+pub fn located(tokens: impl ToTokens, span: Span) -> TokenStream {
+    let locate = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    tokens.into_token_stream().into_iter().map(locate).collect()
 }
 
 /// The tokens, without the invisible group that a `macro_rules!` fragment is wrapped in.

@@ -1,8 +1,11 @@
 //! The struct: a handle for each base, the head, the fields and the tail.
 
 use super::number;
-use crate::parse::{Member, Struct};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use crate::{
+    parse::{Member, Struct},
+    tokens::located,
+};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
@@ -16,10 +19,9 @@ pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
         .fields
         .iter()
         .map(|Member { attrs, vis, ident, ty }| quote!(#(#attrs)* #vis #ident: #ty));
-    // With one span for all three, a missing `#[methods]` is reported once, at the class's name.
-    let [head, tail, align] = [quote!(Head), quote!(Tail), quote!(Align)].map(|part| {
-        let (runtime, part) =
-            (located(quote!(#public::__private), ident.span()), located(part, ident.span()));
+    let runtime = located(quote!(#public::__private), ident.span());
+    let [head, tail, align] = ["Head", "Tail", "Align"].map(|part| {
+        let part = Ident::new(part, ident.span());
         quote_spanned!(ident.span()=> #runtime::Opaque<<Self as #runtime::Storage>::#part>)
     });
     let min_align = (class.min_align > 1).then(|| number(class.min_align)).into_iter();
@@ -38,15 +40,4 @@ pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
             pub __align: #align,
         }
     }
-}
-
-/// The tokens, reported at `span`. `$crate` keeps its own span, which is what gives it meaning.
-fn located(tokens: TokenStream, span: Span) -> TokenStream {
-    let locate = |mut token: TokenTree| {
-        if !crate::tokens::is_ident(&token, "$crate") {
-            token.set_span(span);
-        }
-        token
-    };
-    tokens.into_iter().map(locate).collect()
 }

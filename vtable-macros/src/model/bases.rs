@@ -3,10 +3,10 @@
 use super::Ancestry;
 use crate::{
     errors::Errors,
-    parse::{ClassOptions, Member, Mode, Request, Struct},
+    parse::{ClassOptions, Member, Request, Struct},
     tokens::{display, instance_of},
 };
-use quote::quote;
+
 use vtable_abi::{Abi, ClassId, Os};
 
 /// rustc's default recursion limit must cover the constants and types that go up a chain of bases.
@@ -25,18 +25,6 @@ pub fn accept(
     if let Some(span) = options.msvc.filter(|_| request.target.os != Os::Windows) {
         errors.at(span, "the Microsoft ABI exists only on Windows; choose the `#[class]` attribute with `cfg_attr(windows, …)`");
         abi = None;
-    }
-    if request.mode == Mode::Unresolved {
-        let types = class.bases.iter().map(|base| &base.ty);
-        let names: Vec<_> = types.clone().map(display).collect();
-        errors.on(
-            quote!(#(#types)*),
-            format!(
-                "`{}` is not a complete class; a base needs `#[class]` and `#[methods]`, must be named without a type alias, and must not itself derive from `{}`",
-                names.join("` or `"),
-                class.ident,
-            ),
-        );
     }
 
     let mut accepted: Vec<(Member, ClassId)> = Vec::new();
@@ -73,6 +61,10 @@ pub fn accept(
         // The handles of later bases are numbered by position, so those go too.
         errors.on(&member.ty, refusal);
         break;
+    }
+    if let Some(silent) = class.bases.get(request.carried.len()) {
+        let (name, own) = (display(&silent.ty), &class.ident);
+        errors.on(&silent.ty, format!("`{name}` is not a complete class; a base needs `#[class]` and `#[methods]`, must be in scope without a type alias, and must not itself derive from `{own}`"));
     }
     (accepted, abi.unwrap_or(request.target.abi))
 }

@@ -2,6 +2,7 @@
 
 mod ancestry;
 mod bases;
+mod block;
 mod overrides;
 mod recursion;
 mod summary;
@@ -47,7 +48,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(request: Request, errors: &mut Errors) -> syn::Result<Self> {
+    pub fn new(request: Request, errors: &mut Errors) -> Option<Self> {
         let Request { runtime: public, target: native, mode, .. } = &request;
         // The first link of the chain has reported what is wrong with the struct.
         let mut reported = Errors::default();
@@ -56,10 +57,13 @@ impl Model {
             _ => ClassOptions::parse(request.options.clone(), &mut reported),
         };
         let class = Struct::parse(request.structure.clone(), &mut reported)?;
-        let mut block = Impl::parse(request.methods.clone(), errors)?;
+        let mut block = block::accept(&request, &class, errors)?;
 
         let mut ancestry = Ancestry::default();
         let (bases, abi) = bases::accept(&request, &class, &options, &mut ancestry, errors);
+        if request.carried.len() < class.bases.len() {
+            block::stub_bodies(&mut block, errors);
+        }
         let inherited = |flag: fn(&ClassFlags) -> bool| {
             bases.iter().any(|&(_, base)| flag(&ancestry[base].flags))
         };
@@ -74,6 +78,7 @@ impl Model {
             has_fields: class.data().next().is_some(),
             is_broken: bases.len() < class.bases.len()
                 || !reported.is_empty()
+                || class.tuple_fields.is_some()
                 || inherited(|flags| flags.is_broken),
         };
 
@@ -87,6 +92,7 @@ impl Model {
             &base_ids,
             errors,
         );
+        block::add_direct_stubs(&mut block, &resolved, errors);
         recursion::check(&block.methods, &class, &ancestry, errors);
         flags.is_broken |= !errors.is_empty();
 
@@ -121,7 +127,7 @@ impl Model {
             id,
         };
         model.check_inherited_bodies(errors);
-        Ok(model)
+        Some(model)
     }
 
     pub fn own(&self) -> &Summary {
@@ -181,7 +187,9 @@ impl Model {
     }
 
     fn check_inherited_bodies(&self, errors: &mut Errors) {
+        // A base defined in Rust has reported what it lacks.
         if !self.own().flags.is_extern
+            && self.bases.iter().any(|&(_, base)| self.ancestry[base].flags.is_extern)
             && self.ancestry.summaries().any(|class| class.flags.is_extern && !class.flags.is_named)
             && let Some((class, method)) = self.unreachable_bodies().next()
         {

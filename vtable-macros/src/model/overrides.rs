@@ -2,7 +2,7 @@
 
 use super::{
     Ancestry,
-    summary::{ClassFlags, MethodFlags, MethodSummary},
+    summary::{ClassFlags, MethodFlags, MethodSummary, Summary},
 };
 use crate::{
     errors::{Errors, near_name},
@@ -13,13 +13,18 @@ use vtable_abi::{ClassId, Convention, DESTRUCTOR};
 
 pub struct Resolved {
     pub summary: MethodSummary,
-    /// The subobjects whose declarations it overrides directly.
+    /// The subobjects whose declarations its signature must match.
     pub overridden: Vec<usize>,
+    /// Whether it was meant to be virtual, and is not because of a mistake.
+    pub lacks_slot: bool,
 }
 
 /// The nearest declaration of a virtual method on one path through the bases.
 struct Inherited<'a> {
     subobject: usize,
+    /// The subobject of a first declaration on that path. Signatures are checked against it, so that
+    /// a wrong override does not make the right ones below it wrong.
+    origin: usize,
     class: ClassId,
     method: &'a MethodSummary,
 }
@@ -33,11 +38,12 @@ fn inherited_methods<'a>(
     for (subobject, class) in (1..).zip(subobjects.map(|subobject| subobject.class)) {
         for method in ancestry[class].methods.iter().filter(|method| method.flags.is_virtual) {
             let nearest = found.entry(&method.key).or_default();
-            let is_below_last = nearest.last().is_some_and(|last| {
+            let above = nearest.last_mut().filter(|last| {
                 subobject < last.subobject + ancestry.hierarchy.subobject_count(last.class)
             });
-            if !is_below_last {
-                nearest.push(Inherited { subobject, class, method });
+            match above {
+                Some(above) => above.origin = subobject,
+                None => nearest.push(Inherited { subobject, origin: subobject, class, method }),
             }
         }
     }
@@ -123,9 +129,10 @@ impl Resolver<'_> {
                 errors.on(&method.ident, message);
             }
         }
-        let overridden =
-            inherited.iter().filter(|_| is_marked).map(|inherited| inherited.subobject).collect();
-        Resolved { summary, overridden }
+        let matched = inherited.iter().filter(|_| is_marked);
+        let overridden = matched.map(|inherited| inherited.origin).collect();
+        let lacks_slot = method.kind == Kind::Plain && (method.is_broken || !is_marked);
+        Resolved { summary, overridden, lacks_slot }
     }
 
     fn check_body(&self, method: &mut Method, errors: &mut Errors) {
@@ -138,6 +145,9 @@ impl Resolver<'_> {
         {
             errors.on(symbol, "`link_name` is for a method without a body, in a `#[class(unsafe(extern))]`; remove it");
             method.link_name = None;
+            if method.body.is_none() {
+                method.stub_body(errors);
+            }
         }
         if let Some(span) = method.options.rust.filter(|_| self.flags.is_extern) {
             errors.at(span, "C++ fills the slots of an `extern` class; remove `rust`");
@@ -145,9 +155,9 @@ impl Resolver<'_> {
         let problem = if method.body.is_some() || method.link_name.is_some() || is_pure {
             return;
         } else if !self.flags.is_extern && method.kind != Kind::Plain && !method.is_destructor() {
-            "add a body, or make the method `pure`"
+            "add one, or make the method `pure`"
         } else if !self.flags.is_extern {
-            "add a body; only a `#[class(unsafe(extern))]` gets its bodies from C++"
+            "add one, since only a `#[class(unsafe(extern))]` gets its bodies from C++"
         } else if method.kind != Kind::Plain || method.is_destructor() {
             return;
         } else if !is_constructor || has_parameters {
@@ -158,12 +168,10 @@ impl Resolver<'_> {
             return;
         };
         errors.on(&method.ident, format!("`{}` has no body; {problem}", method.ident));
-        if !is_constructor {
-            method.stub_body();
-        }
+        method.stub_body(errors);
     }
 
-    /// Whether the method had the attribute that its name calls for. If not, it has it now.
+    /// Whether the method has the attribute that its name calls for.
     fn check_attribute(
         &self,
         method: &mut Method,
@@ -177,9 +185,15 @@ impl Resolver<'_> {
             (Kind::Override, None) => {
                 let candidates =
                     self.inherited.keys().map(|&key| if key == DESTRUCTOR { "drop" } else { key });
-                let fix = match near_name(&name, candidates) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => "declare it with `#[virt]`, or correct the name".into(),
+                let declares_it =
+                    |base: &Summary| base.methods.iter().any(|method| method.key == name);
+                let fix = match (
+                    self.ancestry.summaries().find(|base| declares_it(base)),
+                    near_name(&name, candidates),
+                ) {
+                    (Some(base), _) => format!("add `#[virt]` to `{}::{name}`", base.name),
+                    (None, Some(near)) => format!("did you mean `{near}`?"),
+                    (None, None) => "declare it with `#[virt]`, or correct the name".into(),
                 };
                 errors.on(
                     &method.ident,

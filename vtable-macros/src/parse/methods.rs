@@ -1,6 +1,6 @@
 //! The block under `#[methods]`.
 
-use super::Method;
+use super::{Kind, Method};
 use crate::{
     cfg,
     errors::Errors,
@@ -51,8 +51,9 @@ impl Impl {
         parser.parse2(item)
     }
 
-    pub fn parse(item: TokenStream, errors: &mut Errors) -> syn::Result<Self> {
-        let mut block = Self::parse_header(item)?;
+    /// Keeps the items that it can read. `None` if the header is wrong.
+    pub fn parse(item: TokenStream, errors: &mut Errors) -> Option<Self> {
+        let mut block = errors.keep(Self::parse_header(item))?;
         let contents: TokenStream =
             block.contents.clone().into_iter().flat_map(unwrap_items).collect();
         let parser = |input: ParseStream<'_>| {
@@ -67,8 +68,9 @@ impl Impl {
             }
             Ok(())
         };
-        parser.parse2(contents)?;
-        Ok(block)
+        let parsed = parser.parse2(contents);
+        errors.keep(parsed);
+        Some(block)
     }
 
     fn parse_item(&mut self, input: ParseStream<'_>, errors: &mut Errors) -> syn::Result<()> {
@@ -100,6 +102,11 @@ impl Impl {
             return Ok(());
         }
         if angles.is_none() {
+            let (marks, attrs): (Vec<_>, Vec<_>) =
+                attrs.into_iter().partition(|attribute| Kind::of(attribute).is_some());
+            for mark in marks {
+                errors.on(mark, "this attribute is for a `fn` written out in the block; remove it");
+            }
             self.other_items.extend(quote!(#(#attrs)* #vis #(#head)* #end));
         } else {
             let body = as_group(&end, Delimiter::Brace).cloned();

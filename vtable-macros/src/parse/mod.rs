@@ -3,11 +3,14 @@
 mod method;
 mod methods;
 mod options;
+mod receiver;
 mod request;
+mod signature;
 mod structure;
 
-pub use method::{Kind, Method, Signature};
+pub use method::{Kind, Method};
 pub use methods::Impl;
 pub use options::{ClassOptions, MethodOptions};
 pub use request::{Mode, Request};
+pub use signature::Signature;
 pub use structure::{Member, Struct};

@@ -3,10 +3,12 @@
 use crate::errors::{Errors, near_name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{LitStr, Path, parse::Parser};
+use syn::{Attribute, LitStr, Meta, Path, parse::Parser};
 use vtable_abi::{Convention, names::Name};
 
 const CONVENTIONS: [&str; 3] = ["thiscall", "stdcall", "cdecl"];
+/// The options whose absence can make other code wrong.
+const FLAGS: [&str; 4] = ["pure", "rust", "send", "sync"];
 
 /// `key`, `key = value` or `key(value)`.
 struct Entry {
@@ -44,18 +46,26 @@ fn entries(
                     value: quote!((extern)),
                 });
             }
-            _ => errors.on(
-                first,
-                match near_name(&written, known.iter().copied()) {
-                    Some(near) => format!(
-                        "`#[{attribute}]` has no option `{written}`; did you mean `{near}`?"
-                    ),
+            _ => {
+                let near = near_name(&written, known.iter().copied());
+                let fix = match near {
+                    Some(near) => format!("did you mean `{near}`?"),
                     None => format!(
-                        "`#[{attribute}]` has no option `{written}`; it takes `{}`",
-                        known.join("`, `")
+                        "it takes `{}`",
+                        known.join("`, `").replace("unsafe", "unsafe(extern)")
                     ),
-                },
-            ),
+                };
+                errors.on(first, format!("`#[{attribute}]` has no option `{written}`; {fix}"));
+                // Going on as if it were spelt right keeps its absence from being reported too.
+                found.extend(
+                    near.filter(|_| value.is_empty()).filter(|near| FLAGS.contains(near)).map(
+                        |near| Entry {
+                            key: Ident::new(near, first.span()),
+                            value: TokenStream::new(),
+                        },
+                    ),
+                );
+            }
         }
     }
     found
@@ -176,7 +186,15 @@ pub struct MethodOptions {
 }
 
 impl MethodOptions {
-    pub fn parse(options: TokenStream, attribute: &str, errors: &mut Errors) -> Self {
+    pub fn of(mark: &Attribute, attribute: &str, errors: &mut Errors) -> Self {
+        let options = match &mark.meta {
+            Meta::Path(_) => return Self::default(),
+            Meta::List(list) => list.tokens.clone(),
+            Meta::NameValue(pair) => {
+                errors.on(pair, format!("write `#[{attribute}]` or `#[{attribute}(…)]`"));
+                return Self::default();
+            }
+        };
         let known = match attribute {
             "virt" => [&["pure", "final", "rust", "const", "name"][..], &CONVENTIONS].concat(),
             "overrides" => vec!["pure", "final"],

@@ -11,8 +11,6 @@ use vtable_abi::{Abi, Arch, Os, Target};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Class,
-    /// A class whose bases never answered. It expands without them, to keep later errors away.
-    Unresolved,
     /// A `CppType` struct, which can be a base.
     Pod,
 }
@@ -27,12 +25,13 @@ pub struct Request {
     /// `$crate` of `vtable_rt`.
     pub runtime: TokenStream,
     pub target: Target,
-    /// What each direct base's carrier said, in declaration order.
+    /// What each direct base's carrier said, in declaration order, as far as they answered.
     pub carried: Vec<String>,
     pub mode: Mode,
     pub id: u64,
     pub options: TokenStream,
     pub structure: TokenStream,
+    /// Empty if the class has no `#[methods]`.
     pub methods: TokenStream,
 }
 
@@ -54,7 +53,7 @@ impl Parse for Request {
             runtime,
             target,
             carried,
-            mode: variant(input, [Mode::Class, Mode::Unresolved, Mode::Pod])?,
+            mode: variant(input, [Mode::Class, Mode::Pod])?,
             id: input.parse::<LitInt>()?.base10_parse()?,
             options: input.parse::<Group>()?.stream(),
             structure: input.parse::<Group>()?.stream(),

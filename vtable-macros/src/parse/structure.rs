@@ -9,8 +9,8 @@ use crate::{
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{
-    Attribute, Data, DeriveInput, Fields, GenericParam, Generics, LitInt, Path, Type, Visibility,
-    punctuated::Punctuated, token::Comma,
+    Attribute, Data, DataStruct, DeriveInput, Fields, GenericParam, Generics, LitInt, Meta, Path,
+    Type, Visibility, punctuated::Punctuated, token::Comma,
 };
 
 /// The chain takes one macro call per base, and must fit rustc's default recursion limit.
@@ -25,6 +25,8 @@ pub struct Struct {
     pub fields: Vec<Member>,
     /// From `#[repr(align(N))]`.
     pub min_align: usize,
+    /// The fields of a tuple struct, which are refused and left out.
+    pub tuple_fields: Option<TokenStream>,
 }
 
 /// A base or a field.
@@ -47,18 +49,14 @@ impl Member {
 }
 
 impl Struct {
-    pub fn parse(item: TokenStream, errors: &mut Errors) -> syn::Result<Self> {
-        let DeriveInput { attrs, vis, ident, generics, data } = syn::parse2(item)?;
-        let fields = match data {
-            Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => data.fields,
-            _ => {
-                return Err(syn::Error::new(
-                    ident.span(),
-                    format!(
-                        "a class is a struct with named fields; write `struct {ident} {{ … }}`"
-                    ),
-                ));
-            }
+    /// `None` if it is no struct at all.
+    pub fn parse(item: TokenStream, errors: &mut Errors) -> Option<Self> {
+        const EXPECTED: &str = "`#[class]` goes on a struct with named fields";
+        let parsed = syn::parse2(item).map_err(|error| syn::Error::new(error.span(), EXPECTED));
+        let DeriveInput { attrs, vis, ident, generics, data } = errors.keep(parsed)?;
+        let Data::Struct(DataStruct { fields, .. }) = data else {
+            errors.on(&ident, format!("{EXPECTED}; write `struct {ident} {{ … }}`"));
+            return None;
         };
         let mut class = Self {
             attrs: Vec::new(),
@@ -68,6 +66,7 @@ impl Struct {
             bases: Vec::new(),
             fields: Vec::new(),
             min_align: 1,
+            tuple_fields: matches!(fields, Fields::Unnamed(_)).then(|| fields.to_token_stream()),
         };
         for attribute in attrs {
             class.add_attribute(attribute, errors);
@@ -82,7 +81,7 @@ impl Struct {
                 None => class.fields.push(member),
             }
         }
-        Ok(class)
+        Some(class)
     }
 
     fn add_attribute(&mut self, mut attribute: Attribute, errors: &mut Errors) {
@@ -123,10 +122,10 @@ impl Struct {
     }
 
     fn add_base(&mut self, base: Member, mark: &Attribute, errors: &mut Errors) {
-        if let Ok(options) = mark.meta.require_list() {
+        if !matches!(mark.meta, Meta::Path(_)) {
             errors.on(
-                &options.tokens,
-                "`#[base]` takes no options: bases are public, and virtual bases are not supported",
+                &mark.meta,
+                "write plain `#[base]`: bases are public, and virtual bases are not supported",
             );
         }
         if let Some(field) = self.fields.first() {
@@ -135,10 +134,12 @@ impl Struct {
                 format!("bases come before fields; move `{}` above `{}`", base.ident, field.ident),
             );
         }
-        let is_lone_name = matches!(bare(&base.ty), Type::Path(ty) if ty.path.segments.len() == 1);
+        let is_itself = matches!(bare(&base.ty), Type::Path(ty) if ty.path.segments.len() == 1)
+            && last_segment(&base.ty)
+                .is_some_and(|last| last.ident == self.ident || last.ident == "Self");
         let refusal = match last_segment(&base.ty) {
-            None => "a base must be named by the path of a class".into(),
-            Some(last) if is_lone_name && (last.ident == self.ident || last.ident == "Self") => {
+            None => "a base must be a class, named by its path; write the class here, or remove `#[base]`".into(),
+            Some(_) if is_itself => {
                 format!("`{}` cannot derive from itself; remove this base", self.ident)
             }
             Some(_) if self.depends_on_parameters(&base.ty) => {
@@ -148,8 +149,10 @@ impl Struct {
             Some(_) => return self.bases.push(base),
         };
         errors.on(&base.ty, refusal);
-        // Keep the name, so that code which mentions it has nothing more to report.
-        self.fields.push(Member { ty: syn::parse_quote!(::core::marker::PhantomData<()>), ..base });
+        // As a field, it leaves the code that mentions it nothing more to report.
+        let ty =
+            if is_itself { syn::parse_quote!(::core::marker::PhantomData<()>) } else { base.ty };
+        self.fields.push(Member { ty, ..base });
     }
 
     pub fn check_options(&self, options: &ClassOptions, errors: &mut Errors) {
@@ -169,6 +172,12 @@ impl Struct {
             GenericParam::Const(parameter) => Some(&parameter.ident),
             GenericParam::Lifetime(_) => None,
         })
+    }
+
+    /// The `#[methods]` block that it would have if that were empty.
+    pub fn empty_block(&self) -> TokenStream {
+        let (name, (generics, arguments, bounds)) = (&self.ident, self.generics.split_for_impl());
+        quote!(impl #generics #name #arguments #bounds {})
     }
 
     /// Whether it has parameters other than lifetimes.

@@ -1,0 +1,67 @@
+//! What stands in for a class or base that cannot be expanded, so that its uses report nothing more.
+
+use crate::{
+    errors::Errors,
+    model::Model,
+    parse::{Impl, Member, Method},
+};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// A `#[methods]` block as plain functions. With an `error`, its type also passes for a class.
+pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
+    let Some(block) = Impl::parse(item, &mut Errors::default()) else { return error };
+    let Impl { attrs, generics, self_type, methods, other_items, .. } = &block;
+    let functions = methods.iter().map(|method| {
+        let Method { vis, head, body, .. } = method;
+        let body = match body {
+            Some(body) if error.is_empty() && !method.is_broken => quote!(#body),
+            _ => quote!({ #error ::core::unreachable!() }),
+        };
+        quote!(#[allow(dead_code, unreachable_code, unused_variables)] #vis #(#head)* #body)
+    });
+    let (generics, _, bounds) = generics.split_for_impl();
+    let rest = quote!(for #self_type #bounds);
+    let traits = (!error.is_empty()).then(|| {
+        quote! {
+            #error
+            const _: () = {
+                use ::vtable_rt::{self as public, __private as runtime};
+                unsafe impl #generics runtime::Storage #rest {
+                    type Head = ();
+                    type Tail = ();
+                    type Align = ();
+                    type State = ();
+                    const RECORD: &'static runtime::Record<'static> = #error;
+                }
+                unsafe impl #generics public::Class #rest {
+                    const MEMBERS: &'static [&'static str] = #error;
+                    const INFO: &'static runtime::ClassInfo = #error;
+                }
+                unsafe impl #generics public::Concrete #rest {}
+                unsafe impl #generics public::Polymorphic #rest {}
+                unsafe impl #generics public::VirtualDestructor #rest {}
+            };
+        }
+    });
+    quote!(#(#attrs)* impl #generics #self_type #bounds { #other_items #(#functions)* } #traits)
+}
+
+/// Allows an upcast to a base that never answered, and calls of whatever it might have had.
+pub fn base(model: &Model, Member { ty, .. }: &Member, error: TokenStream) -> TokenStream {
+    let (public, name) = (&model.public, &model.class.ident);
+    let (generics, arguments, bounds) = model.class.generics.split_for_impl();
+    let rest = quote!(for #name #arguments #bounds);
+    let deref = model.bases.is_empty().then(|| {
+        quote! {
+            impl #generics ::core::ops::Deref #rest {
+                type Target = #error;
+                fn deref(&self) -> &Self::Target { #error }
+            }
+        }
+    });
+    quote! {
+        unsafe impl #generics #public::Upcast<#ty> #rest { const SUBOBJECT: usize = #error; }
+        #deref
+    }
+}
