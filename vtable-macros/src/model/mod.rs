@@ -14,7 +14,7 @@ pub use summary::{MethodFlags, Summary};
 use crate::{
     errors::Errors,
     parse::{ClassOptions, Impl, Member, Method, Mode, Request, Struct},
-    tokens::{instance_of, name_of},
+    tokens::{instance_of, located, name_of},
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -49,7 +49,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(request: Request, errors: &mut Errors) -> Option<Self> {
-        let Request { runtime: public, target: native, mode, .. } = &request;
+        let Request { runtime, target: native, mode, .. } = &request;
         // The first link of the chain has reported what is wrong with the struct.
         let mut reported = Errors::default();
         let options = match mode {
@@ -58,6 +58,9 @@ impl Model {
         };
         let class = Struct::parse(request.structure.clone(), &mut reported)?;
         let mut block = block::accept(&request, &class, errors)?;
+
+        // What rustc finds wrong in generated code is then shown at the class's name.
+        let public = located(runtime, class.ident.span());
 
         let mut ancestry = Ancestry::default();
         let (bases, abi) = bases::accept(&request, &class, &options, &mut ancestry, errors);
@@ -115,7 +118,7 @@ impl Model {
         let model = Self {
             mode: *mode,
             runtime: quote!(#public::__private),
-            public: public.clone(),
+            public,
             target: Target { abi, ..*native },
             native_abi: native.abi,
             all_tables: tables::build(&ancestry.hierarchy, abi),
