@@ -111,6 +111,8 @@ pub mod __private {
     pub use crate::info::{BaseInfo, ClassInfo};
     pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};
     pub use crate::rtti::MARK;
+    #[cfg(all(windows, target_env = "gnu"))]
+    pub use crate::rtti::mingw::bind_type_info;
     pub use crate::stack::Stack;
     pub use crate::storage::{Align, AlignTo, Bytes, Head, Opaque, Storage};
     pub use crate::tables::{OwnSlot, TableInfo, Word, assemble, set_vptr};

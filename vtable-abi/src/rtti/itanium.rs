@@ -39,7 +39,8 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     let data: Vec<Datum> = [vptr, name_pointer].into_iter().chain(bases).collect();
 
     let mut records = vec![Record { label: label.clone(), kind: Kind::Unique, data: data.clone() }];
-    if name.private.is_none() && definer == Definer::Us {
+    // MinGW's compilers define `_ZTI` wherever they use it.
+    if name.private.is_none() && definer == Definer::Us && target.os != Os::Windows {
         records.push(Record { label: format!("_ZTI{type_name}"), kind: Kind::Shared, data });
     }
     records.push(Record { label: name_label, kind: name_kind, data: vec![Datum::Text(type_name)] });

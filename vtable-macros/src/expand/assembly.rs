@@ -43,12 +43,13 @@ pub fn expand(model: &Model) -> TokenStream {
     for record in &records {
         writer.record(record, table_records.contains(&record.label));
     }
-    let Writer { text, offsets, .. } = writer;
     let runtime = &model.runtime;
+    let bind = writer.is_mingw().then(|| quote!(bind = sym #runtime::bind_type_info,));
+    let Writer { text, offsets, .. } = writer;
     let header =
         (!table_records.is_empty()).then(|| quote!(info = sym INFO, mark = const #runtime::MARK,));
     let syntax = (model.target.arch != Arch::Aarch64).then(|| quote!(options(att_syntax)));
-    quote!(::core::arch::global_asm!(#text, #(const Shared::RECORD.offset_of(#offsets),)* #header #syntax);)
+    quote!(::core::arch::global_asm!(#text, #(const Shared::RECORD.offset_of(#offsets),)* #header #bind #syntax);)
 }
 
 struct Writer {
@@ -74,6 +75,10 @@ impl Writer {
         if self.target.pointer_size() == 8 { ".quad" } else { ".long" }
     }
 
+    fn is_mingw(&self) -> bool {
+        (self.target.os, self.target.abi) == (Os::Windows, Abi::Itanium)
+    }
+
     fn record(&mut self, record: &Record, is_in_table: bool) {
         let symbol = self.symbol(&record.label);
         let pointer_size = self.target.pointer_size();
@@ -82,7 +87,14 @@ impl Writer {
         if is_shared {
             self.line(format!(".ifndef {symbol}"));
         }
-        self.open_section(record, &symbol);
+        let kind = match record.data[..] {
+            [Datum::RuntimePointer(table, _), ..] if self.is_mingw() => {
+                self.bind_at_startup(&symbol, table);
+                Kind::Writable
+            }
+            _ => record.kind,
+        };
+        self.open_section(record, kind, &symbol);
         if is_in_table {
             self.header(record);
         } else {
@@ -101,8 +113,18 @@ impl Writer {
         }
     }
 
+    /// Has the C runtime call `bind_type_info`, which says why.
+    fn bind_at_startup(&mut self, symbol: &str, table: &str) {
+        self.line(format!(".pushsection .rdata, \"dr\"\n2: .asciz \"{table}\"\n.popsection"));
+        self.line(".pushsection .text, \"xr\"");
+        self.line(format!("3: leaq {symbol}(%rip), %rcx\nleaq 2b(%rip), %rdx\njmp {{bind}}"));
+        // The first constructors. Those in `.CRT$X*` would run before imports are relocated.
+        self.line(".popsection\n.pushsection .ctors.65535, \"dw\"");
+        self.line(".balign 8\n.quad 3b\n.popsection");
+    }
+
     /// A section of its own lets the linker drop each record that nothing uses.
-    fn open_section(&mut self, Record { label, kind, data }: &Record, symbol: &str) {
+    fn open_section(&mut self, Record { label, data, .. }: &Record, kind: Kind, symbol: &str) {
         let (section, flags) = if matches!(data[..], [Datum::Text(_)]) {
             (".rodata", "a")
         } else {
@@ -144,7 +166,7 @@ impl Writer {
                     (Abi::Microsoft, _) => {}
                     // Apple's linker wants to know the library even of a weak symbol. It is part of the system.
                     (_, Os::Apple) => self.line(".linker_option \"-lc++\""),
-                    _ => self.line(format!(".weak {symbol}")),
+                    _ => self.refer_weakly(label),
                 }
                 format!("{word} {symbol} + {bytes}")
             }
@@ -154,6 +176,13 @@ impl Writer {
             Datum::Text(text) => format!(".asciz \"{text}\""),
         };
         self.line(line);
+    }
+
+    /// A weak reference takes nothing from a static library, so this also asks for the `type_info`
+    /// that lies beside the table. That one may stay undefined, because nothing points to it.
+    fn refer_weakly(&mut self, table: &str) {
+        let neighbour = self.symbol(&table.replacen("_ZTV", "_ZTI", 1));
+        self.line(format!(".weak {}\n.globl {neighbour}", self.symbol(table)));
     }
 
     fn number(&mut self, number: Number) -> String {
