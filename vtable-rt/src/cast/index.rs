@@ -4,7 +4,7 @@
 //! that occurs twice always does, and casts to it search the object instead.
 
 use crate::info::{BaseInfo, ClassInfo};
-use core::ptr;
+use core::{hint::cold_path, ptr};
 
 /// Multipliers to try before leaving some buckets shared.
 const ATTEMPTS: u32 = 200;
@@ -30,6 +30,8 @@ pub struct CastIndex<Buckets: ?Sized = [Bucket]> {
     multiplier: u32,
     /// Selects a bucket's offset in bytes.
     mask: u32,
+    /// Whether any bucket is `SHARED`. Testing this spares most failing casts a load.
+    has_shared: bool,
     buckets: Buckets,
 }
 
@@ -61,7 +63,7 @@ impl<const N: usize> CastIndex<[Bucket; N]> {
             let mask = ((N - 1) * size_of::<Bucket>()) as u32;
             let empty = Bucket { class: ptr::null(), offset: ABSENT };
             let mut builder = Builder {
-                index: Self { multiplier, mask, buckets: [empty; N] },
+                index: Self { multiplier, mask, has_shared: false, buckets: [empty; N] },
                 keys: [0; N],
                 is_last: attempt == ATTEMPTS,
             };
@@ -93,6 +95,7 @@ impl<const N: usize> Builder<N> {
         self.index.buckets[at] = match self.index.buckets[at].offset {
             ABSENT => Bucket { class, offset },
             _ if self.keys[at] == key || self.is_last => {
+                self.index.has_shared = true;
                 Bucket { class: ptr::null(), offset: SHARED }
             }
             _ => return false,
@@ -115,11 +118,15 @@ impl CastIndex {
             self.buckets.as_ptr().wrapping_byte_add(byte_offset(key, self.multiplier, self.mask));
         // SAFETY: the mask keeps the offset to a whole bucket of the array.
         let bucket = unsafe { &*bucket };
-        match bucket.offset {
-            offset if bucket.class == class => Lookup::At(offset),
-            SHARED => Lookup::Shared,
-            ABSENT => Lookup::Absent,
-            _ => Lookup::Other,
+        if bucket.class == class {
+            return Lookup::At(bucket.offset);
         }
+        if self.has_shared {
+            cold_path();
+            if bucket.offset == SHARED {
+                return Lookup::Shared;
+            }
+        }
+        if bucket.offset == ABSENT { Lookup::Absent } else { Lookup::Other }
     }
 }

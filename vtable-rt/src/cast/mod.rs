@@ -3,8 +3,17 @@
 pub(crate) mod index;
 mod search;
 
-use crate::{CastTarget, Class, Polymorphic, Upcast, rtti, tables::instance_of};
-use core::ptr;
+use crate::{
+    CastTarget, Class, Polymorphic, Upcast,
+    call::vptr,
+    info::ClassInfo,
+    rtti,
+    tables::{Word, instance_of},
+};
+use core::{
+    hint::cold_path,
+    ptr::{self, NonNull},
+};
 use index::Lookup;
 
 /// The casts, as methods of every class.
@@ -54,7 +63,7 @@ pub trait Cast: Class {
         // SAFETY: `self` is alive and has a vptr.
         let found = unsafe { find::<Self, T>(ptr::from_ref(self).cast()) }?;
         // SAFETY: a `T` is alive there for as long as `self` is, and has no lifetime to get wrong.
-        Some(unsafe { &*found.cast() })
+        Some(unsafe { found.cast().as_ref() })
     }
 }
 
@@ -68,14 +77,24 @@ pub(crate) unsafe fn upcast_raw<T: Upcast<B>, B>(object: *const T) -> *const B {
     unsafe { object.byte_add(const { T::RECORD.offset_of(T::SUBOBJECT) }) }.cast()
 }
 
-/// Answers from the dynamic class's index where it can, and searches otherwise.
+/// Answers from the vptr alone if it can, then from the dynamic class's index, and else searches.
 #[inline(always)]
-unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<*const u8> {
+unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNull<u8>> {
     // SAFETY: the caller promises a live, polymorphic `Source`.
-    let search = || unsafe { search::search(source, Source::INFO, T::INFO, T::INSTANCE) };
-    // SAFETY: as above.
+    let search = || unsafe { search_object::<Source, T>(source) };
+    // SAFETY: used only for addresses within the object.
+    let found = |address: *const u8| Some(unsafe { NonNull::new_unchecked(address.cast_mut()) });
+    if let Some((table, offset)) = const { likely_table::<Source, T>() }
+        // SAFETY: the source is polymorphic.
+        && unsafe { vptr(source) }.cast() == table
+    {
+        // SAFETY: only the subobject that far into a `T` points to this table.
+        return found(unsafe { source.sub(offset) });
+    }
+    // SAFETY: the source is polymorphic.
     let record = unsafe { rtti::record_of(source) };
     if record.is_null() {
+        cold_path();
         return None;
     }
     // SAFETY: a record from a table.
@@ -96,8 +115,51 @@ unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<*const
             return search();
         }
         // SAFETY: the dynamic class is a generic cast target.
-        return (unsafe { instance_of(top, class) } == T::INSTANCE).then_some(top);
+        return found(top).filter(|_| unsafe { instance_of(top, class) } == T::INSTANCE);
     }
     // SAFETY: the index has the offset of the only `T` in the object.
-    Some(unsafe { top.add(offset) })
+    found(unsafe { top.add(offset) })
+}
+
+#[inline(always)]
+unsafe fn search_object<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNull<u8>> {
+    // SAFETY: the caller promises a live `Source` whose table has RTTI.
+    let found = unsafe { search::search(source, Source::INFO, T::INFO, T::INSTANCE) };
+    NonNull::new(found?.cast_mut())
+}
+
+/// What the vptr of the `Source` in a complete `T` holds, and that subobject's offset.
+///
+/// A match proves that the object is a `T`, and a mismatch proves nothing, so it does not matter
+/// that keys can collide or that a generic class has several copies of its tables.
+const fn likely_table<Source: Class, T: Class>() -> Option<(*const Word, usize)> {
+    // The tables of a class that C++ defines refer to symbols that a cast should not need.
+    if T::INFO.cpp_type_name.is_some() {
+        return None;
+    }
+    let Some(offset) = offset_of_key(T::INFO, Source::INFO.key) else { return None };
+    let mut table = 0;
+    while table < T::INFO.tables.len() {
+        if T::INFO.vptr_offset(table) == offset {
+            let start = T::INFO.tables[table].start as usize;
+            return Some((T::TABLES.as_ptr().wrapping_add(start), offset));
+        }
+        table += 1;
+    }
+    None
+}
+
+/// The offset of the first subobject of `class` that has `key`.
+const fn offset_of_key(class: &ClassInfo, key: u32) -> Option<usize> {
+    if class.key == key {
+        return Some(0);
+    }
+    let mut bases = class.bases;
+    while let [base, rest @ ..] = bases {
+        if let Some(offset) = offset_of_key(base.class, key) {
+            return Some(base.offset + offset);
+        }
+        bases = rest;
+    }
+    None
 }
