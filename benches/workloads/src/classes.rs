@@ -1,0 +1,127 @@
+//! The twin of `cpp/classes.h`. The two interfaces are C++'s; their subclasses are Rust's own.
+
+use std::ffi::c_long;
+use vtable_rt::prelude::*;
+
+unsafe extern "C-unwind" {
+    safe fn opaque(n: i32) -> i32;
+}
+
+#[derive(CppType, Clone, Copy)]
+#[repr(C)]
+pub struct Triple {
+    x: c_long,
+    pub y: c_long,
+    z: c_long,
+}
+
+#[class(unsafe(extern), struct, name = "First")]
+pub struct First {}
+
+#[methods]
+impl First {
+    #[virt]
+    fn drop(&self) {}
+    #[virt(pure, const)]
+    pub fn first(&self, n: i32) -> i32;
+    #[virt(pure, const)]
+    pub fn triple(&self, n: c_long) -> Triple;
+    #[virt(pure, const)]
+    pub fn forward(&self, n: i32) -> i32;
+}
+
+#[class(unsafe(extern), struct, name = "Second")]
+pub struct Second {}
+
+#[methods]
+impl Second {
+    #[virt]
+    fn drop(&self) {}
+    #[virt(pure, const)]
+    pub fn second(&self, n: i32) -> i32;
+}
+
+#[class]
+pub struct Level1 {
+    #[base]
+    base: First,
+    value: i32,
+}
+
+#[methods]
+impl Level1 {
+    fn new(value: i32) -> impl Ctor<Self> {
+        ctor!(Self { base: ctor!(First {}), value })
+    }
+    #[overrides]
+    fn first(&self, n: i32) -> i32 {
+        self.value + n
+    }
+    #[overrides]
+    fn triple(&self, n: c_long) -> Triple {
+        Triple { x: n, y: self.value.into(), z: n }
+    }
+    #[overrides]
+    fn forward(&self, n: i32) -> i32 {
+        opaque(self.value + n)
+    }
+}
+
+macro_rules! levels {
+    ($($class:ident: $base:ident),*) => {$(
+        #[class]
+        pub struct $class {
+            #[base]
+            base: $base,
+            value: i32,
+        }
+
+        #[methods]
+        impl $class {
+            fn new(value: i32) -> impl Ctor<Self> {
+                ctor!(Self { base: $base::new(value), value })
+            }
+        }
+    )*};
+}
+
+levels!(Level2: Level1, Level3: Level2, Level4: Level3, Level5: Level4);
+levels!(Level6: Level5, Level7: Level6, Level8: Level7);
+
+macro_rules! joined {
+    ($($class:ident: $base:ident),*) => {$(
+        #[class]
+        pub struct $class {
+            #[base]
+            base: $base,
+            #[base]
+            second: Second,
+            value: i32,
+        }
+
+        #[methods]
+        impl $class {
+            fn new(value: i32) -> impl Ctor<Self> {
+                ctor!(Self { base: $base::new(value), second: ctor!(Second {}), value })
+            }
+            #[overrides]
+            fn second(&self, n: i32) -> i32 {
+                self.value - n
+            }
+        }
+    )*};
+}
+
+joined!(Joined2: Level1, Joined8: Level7);
+
+macro_rules! factories {
+    ($($name:ident: $class:ident),*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C-unwind" fn $name(n: i32) -> Owned<First> {
+            Owned::upcast(Owned::new($class::new(n)))
+        }
+    )*};
+}
+
+factories!(rust_depth_1: Level1, rust_depth_8: Level8);
+factories!(rust_joined_2: Joined2, rust_joined_8: Joined8);

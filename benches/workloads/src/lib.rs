@@ -1,0 +1,4 @@
+//! The Rust half of the programs that `benches/speed` measures.
+
+mod classes;
+mod loops;
