@@ -103,10 +103,23 @@ pub unsafe trait Upcast<B>: Storage {
     const SUBOBJECT: usize;
 }
 
-// SAFETY: subobject 0 is the object itself.
+// SAFETY: `Contains` makes the same promise.
 #[diagnostic::do_not_recommend]
-unsafe impl<T: Class> Upcast<T> for T {
-    const SUBOBJECT: usize = 0;
+unsafe impl<B: Storage, T: Storage + Contains<B::Key, B>> Upcast<B> for T {
+    const SUBOBJECT: usize = <T as Contains<B::Key, B>>::SUBOBJECT;
+}
+
+/// Stands for one class and all its instances. Impls that differ in a number are quick for rustc
+/// to tell apart, and can be written without a path to the class.
+pub struct Key<const ID: u64>;
+
+/// What [`Upcast`] rests on.
+///
+/// # Safety
+/// If `K` is the key of `B`, subobject number `SUBOBJECT` must be the only `B`.
+pub unsafe trait Contains<K, B> {
+    /// The subobject.
+    const SUBOBJECT: usize;
 }
 
 /// A class that `dynamic_cast` can produce: one whose lifetimes and type arguments need no guessing.
@@ -120,14 +133,14 @@ unsafe impl<T: Class> Upcast<T> for T {
 )]
 pub unsafe trait CastTarget: Class + 'static {}
 
-/// Names the class of a subobject where its path is not in scope.
+/// Names a direct base where its path is not in scope.
 ///
 /// `Asker` is a type of the asking crate. Without one, rustc would not use the answer to tell two
-/// `Upcast` impls apart.
+/// impls apart.
 ///
 /// # Safety
-/// `Class` must be the class of subobject number `SUBOBJECT`.
-pub unsafe trait Ancestor<Asker, const SUBOBJECT: usize> {
+/// `Class` must be direct base number `INDEX`.
+pub unsafe trait DirectBase<Asker, const INDEX: usize> {
     /// The class.
     type Class;
 }

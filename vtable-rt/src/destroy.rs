@@ -59,7 +59,7 @@ unsafe fn from_slot<T: Class, const SUBOBJECT: usize>(
 ) -> *mut T {
     // SAFETY: the slot belongs to the table of that subobject of a `T`.
     let object = unsafe { this.sub(const { T::RECORD.offset_of(SUBOBJECT) }) }.cast();
-    let guard = T::GUARD_DESTRUCTOR.then(|| PanicGuard(T::RECORD.name, "drop"));
+    let guard = T::GUARD_DESTRUCTOR.then(|| PanicGuard(const { T::RECORD.name }, "drop"));
     // SAFETY: whoever calls a destructor slot gives up the object.
     unsafe { action(object) };
     mem::forget(guard);

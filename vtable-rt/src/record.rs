@@ -9,9 +9,12 @@ use vtable_abi::layout::{Base, Field, Metrics, Record, Shape, place};
 
 /// A class with `BASES` direct bases and `FIELDS` fields, laid out.
 pub struct Plan<const BASES: usize, const FIELDS: usize> {
-    metrics: Metrics,
-    bases: [Base<'static>; BASES],
-    fields: [Field<'static>; FIELDS],
+    /// Its sizes.
+    pub metrics: Metrics,
+    /// Its bases, placed.
+    pub bases: [Base<'static>; BASES],
+    /// Its fields, placed.
+    pub fields: [Field<'static>; FIELDS],
 }
 
 impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
@@ -22,11 +25,6 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
         mut fields: [Field<'static>; FIELDS],
     ) -> Self {
         Self { metrics: place(shape, &mut bases, &mut fields), bases, fields }
-    }
-
-    /// The layout, for derived classes and for display.
-    pub const fn record(&'static self, name: &'static str, id: u64) -> Record<'static> {
-        Record { name, id, metrics: self.metrics, bases: &self.bases, fields: &self.fields }
     }
 
     /// The bytes between a Microsoft vfptr's padding, if any, and the first field.
@@ -46,7 +44,7 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
 
     /// Fails the build unless `T`, whose fields are at `offsets`, has this layout, and the bases
     /// are where `shared` has them. All instances of a generic class share one RTTI.
-    pub const fn verified<T>(&self, offsets: [usize; FIELDS], shared: &Record<'_>) -> &Self {
+    pub const fn verify<T>(&self, offsets: [usize; FIELDS], shared: &Record<'_>) {
         let mut index = 0;
         while index < FIELDS {
             let field = &self.fields[index];
@@ -75,7 +73,6 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
                 && align_of::<T>() == self.metrics.align,
             "Rust cannot give this generic class the size that C++ would; put a non-generic field first"
         );
-        self
     }
 }
 

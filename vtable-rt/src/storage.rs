@@ -27,6 +27,8 @@ pub unsafe trait Storage: Sized {
     type Align;
     /// Has the auto traits of all fields, inherited ones too.
     type State;
+    /// Its [`Key`](crate::class::Key).
+    type Key;
     /// The layout, checked against the struct.
     const RECORD: &'static Record<'static>;
 }

@@ -19,15 +19,19 @@ pub fn expand(model: &Model) -> TokenStream {
     let (shared_type, shared_plan) = plan(model, &fixed, &|ty| model.as_static(ty));
 
     let names = all.iter().map(|field| &field.ident);
-    let verified = quote_spanned!(class.ident.span()=> verified::<Self>([#(::core::mem::offset_of!(Self, #names)),*], __class::Shared::RECORD));
+    let verify = quote_spanned!(class.ident.span()=> verify::<Self>([#(::core::mem::offset_of!(Self, #names)),*], __class::Shared::RECORD));
+    // Bases and fields are copied apart. rustc follows every pointer in a constant afresh, so two
+    // into one plan would double its work at each level.
+    let record_of = |plan: TokenStream| quote!(&#runtime::Record { name: #name, id: #id, metrics: #plan.metrics, bases: &{ #plan.bases }, fields: &{ #plan.fields } });
+    let shared_record = record_of(quote!(Self::PLAN));
     let (instance_plan, record) = if is_fixed {
-        (None, quote!(__class::Shared::PLAN.#verified; __class::Shared::RECORD))
+        (None, quote!(__class::Shared::PLAN.#verify; __class::Shared::RECORD))
     } else {
         let (ty, plan) = plan(model, &all, &|ty| ty.to_token_stream());
-        let header = model.impl_for_struct(quote!());
+        let (header, record) = (model.impl_for_struct(quote!()), record_of(quote!(Self::__PLAN)));
         (
-            Some(quote!(#header { const __PLAN: &'static #ty = &#plan; })),
-            quote!(&Self::__PLAN.#verified.record(#name, #id)),
+            Some(quote!(#header { const __PLAN: #ty = #plan; })),
+            quote!(Self::__PLAN.#verify; #record),
         )
     };
 
@@ -61,14 +65,15 @@ pub fn expand(model: &Model) -> TokenStream {
         #[allow(unused_imports)]
         use #runtime::ProbeDefaults as _;
         impl __class::Shared {
-            const PLAN: &'static #shared_type = &#shared_plan;
-            const RECORD: &'static #runtime::Record<'static> = &Self::PLAN.record(#name, #id);
+            const PLAN: #shared_type = #shared_plan;
+            const RECORD: &'static #runtime::Record<'static> = #shared_record;
         }
         #instance_plan
         #state_item
         unsafe #header {
             #hidden_types
             type State = #state;
+            type Key = #runtime::Key<#id>;
             const RECORD: &'static #runtime::Record<'static> = { #no_drop #record };
         }
         #(const _: &#runtime::Record<'_> = <#verify_now as #runtime::Storage>::RECORD;)*

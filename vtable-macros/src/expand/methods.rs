@@ -308,7 +308,8 @@ impl<'a> Virtual<'a> {
             (&self.model.runtime, self.hidden_name("signature"), self.call.as_type());
         let ty = quote!(#runtime::Signature<#ty>);
         let mut checks = self.model.resolved[self.index].overridden.iter().map(|subobject| {
-            quote_spanned!(self.method.ident.span()=> <Self as #runtime::Ancestor<Self, #subobject>>::Class::#name.overridden())
+            let class = self.model.class_of(*subobject);
+            quote_spanned!(self.method.ident.span()=> <#class>::#name.overridden())
         });
         let first = checks.next().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
         quote!(pub const #name: #ty = { #(let _: #ty = #checks;)* #first };)

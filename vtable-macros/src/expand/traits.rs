@@ -1,6 +1,6 @@
 //! The trait implementations that tell Rust what the class can do.
 
-use super::{lifecycle, number};
+use super::lifecycle;
 use crate::{
     model::Model,
     parse::{Member, Mode},
@@ -97,34 +97,51 @@ fn deref(model: &Model) -> Option<TokenStream> {
     })
 }
 
-/// Names each subobject's class through the direct base, and allows upcasts to the unique ones.
+/// Names each direct base, and allows upcasts to the classes that occur once.
 fn ancestors(model: &Model) -> TokenStream {
-    let Model { public, runtime, .. } = model;
-    let hierarchy = &model.ancestry.hierarchy;
-    let (subobjects, occurrences) =
-        (hierarchy.subobjects(model.id), hierarchy.occurrences(model.id));
+    let runtime = &model.runtime;
     let (own, mut generics) = (model.struct_type(), model.class.generics.clone());
-    generics.params.push(syn::parse_quote!(__Asker));
-    let (generics, _, bounds) = generics.split_for_impl();
+    generics.params.push(syn::parse_quote!(__Any));
+    let (with_any, _, bounds) = generics.split_for_impl();
     let mut impls = TokenStream::new();
-    for ((Member { ty, .. }, _), (base, first)) in
-        model.bases.iter().zip(hierarchy.direct_bases(model.id))
+    for (index, (Member { ty, .. }, _)) in model.bases.iter().enumerate() {
+        impls.extend(quote!(unsafe impl #with_any #runtime::DirectBase<__Any, #index> for #own #bounds { type Class = #ty; }));
+    }
+    let occurrences = model.ancestry.hierarchy.occurrences(model.id);
+    let subobjects = model.ancestry.hierarchy.subobjects(model.id).into_iter().enumerate();
+    for (index, subobject) in subobjects.filter(|(_, subobject)| occurrences[subobject.class] == 1)
     {
-        for within in 0..hierarchy.subobject_count(base) {
-            let class = |asker: &TokenStream| match within {
-                0 => quote!(#ty),
-                _ => quote!(<#ty as #runtime::Ancestor<#asker, #within>>::Class),
-            };
-            let (subobject, for_anyone, for_us) =
-                (number(first + within), class(&quote!(__Asker)), class(&own));
-            impls.extend(quote!(unsafe impl #generics #runtime::Ancestor<__Asker, #subobject> for #own #bounds { type Class = #for_anyone; }));
-            if occurrences[subobjects[first + within].class] == 1 {
-                let header = model.impl_for_struct(quote!(#public::Upcast<#for_us> for));
-                impls.extend(quote!(unsafe #header { const SUBOBJECT: usize = #subobject; }));
-            }
-        }
+        let summary = &model.ancestry[subobject.class];
+        let key = summary.id;
+        let header = if summary.flags.is_generic {
+            let class = model.class_of(index);
+            model.impl_for_struct(quote!(#runtime::Contains<#runtime::Key<#key>, #class> for))
+        } else {
+            quote!(impl #with_any #runtime::Contains<#runtime::Key<#key>, __Any> for #own #bounds)
+        };
+        impls.extend(quote!(unsafe #header { const SUBOBJECT: usize = #index; }));
     }
     impls
+}
+
+impl Model {
+    /// The type of a subobject. The path by which its own subclass named it may not be in scope.
+    pub(super) fn class_of(&self, subobject: usize) -> TokenStream {
+        let (runtime, own) = (&self.runtime, self.struct_type());
+        let (mut ty, mut class, mut within) = (own.clone(), self.id, subobject);
+        while let Some((index, (base, first))) = self
+            .ancestry
+            .hierarchy
+            .direct_bases(class)
+            .enumerate()
+            .take_while(|(_, (_, first))| *first <= within)
+            .last()
+        {
+            ty = quote!(<#ty as #runtime::DirectBase<#own, #index>>::Class);
+            (class, within) = (base, within - first);
+        }
+        ty
+    }
 }
 
 /// `Send` or `Sync`, checked on each field and on the fields of each base.

@@ -78,6 +78,7 @@ impl Model {
             is_send: options.send.is_some() || inherited(|flags| flags.is_send),
             is_sync: options.sync.is_some() || inherited(|flags| flags.is_sync),
             is_microsoft: abi == Abi::Microsoft,
+            is_generic: !class.generics.params.is_empty(),
             has_fields: class.data().next().is_some(),
             is_broken: bases.len() < class.bases.len()
                 || !reported.is_empty()

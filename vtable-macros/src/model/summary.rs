@@ -35,6 +35,8 @@ flags!(ClassFlags {
     is_sync = 'Y',
     is_microsoft = 'm',
     has_fields = 'd',
+    /// It has parameters of any kind.
+    is_generic = 'g',
     /// It or an ancestor had errors, so its methods may be missing from the summary.
     is_broken = 'b',
 });

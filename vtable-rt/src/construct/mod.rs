@@ -67,7 +67,7 @@ impl<T: Class> Place<T> {
     #[inline(always)]
     pub unsafe fn finish(self) -> Built {
         // Evaluating it checks this instance of a generic class.
-        let _ = const { T::RECORD };
+        const { _ = T::RECORD };
         // SAFETY: the place is writable.
         unsafe { T::set_vptrs(self.0) };
         Built(())
