@@ -14,6 +14,7 @@
 extern crate alloc;
 
 pub mod layout;
+pub mod passing;
 mod target;
 
 #[cfg(feature = "alloc")]

@@ -87,6 +87,12 @@ impl Target {
         matches!(self.abi, Abi::Microsoft)
     }
 
+    /// Whether even a C function returns a struct through a pointer if some part of it has a size
+    /// that no register has, as in `{ char a[3], b; }`. rustc looks only at the whole.
+    pub const fn returns_odd_records_indirectly(self) -> bool {
+        matches!((self.abi, self.arch), (Abi::Microsoft, Arch::X86))
+    }
+
     /// Whether an empty struct travels as a one-byte struct instead of as nothing.
     pub const fn passes_empty_records(self) -> bool {
         !matches!((self.arch, self.os), (Arch::X86_64, Os::Linux) | (_, Os::Apple))

@@ -4,11 +4,11 @@ use crate::{
     chain::unique_id,
     errors::Errors,
     parse::{ClassOptions, Mode},
-    tokens::{is_extern_function, is_marker, is_primitive},
+    tokens::{as_group, find_ident, is_extern_function, is_ident, is_marker, is_scalar},
 };
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
-use syn::{Attribute, Data, DeriveInput, Fields, Type, spanned::Spanned};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Attribute, Data, DeriveInput, Fields, Type, WherePredicate};
 
 const ENUM_TYPES: [&str; 11] =
     ["C", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
@@ -21,6 +21,22 @@ fn arguments(attrs: &[Attribute], name: &str) -> TokenStream {
         .filter_map(|attribute| attribute.meta.require_list().ok());
     let lists = lists.map(|list| &list.tokens);
     quote!(#(#lists),*)
+}
+
+/// The `N` of each `align(N)` among the arguments of `#[repr]`.
+fn requested_alignments(repr: TokenStream) -> Vec<TokenStream> {
+    let tokens: Vec<_> = repr.into_iter().collect();
+    let pairs = tokens.windows(2).filter(|pair| is_ident(&pair[0], "align"));
+    pairs.filter_map(|pair| as_group(&pair[1], Delimiter::Parenthesis)).map(Group::stream).collect()
+}
+
+/// Makes errors about a generated path point at the user's token.
+pub fn located_at(path: TokenStream, span: Span) -> TokenStream {
+    let locate = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    path.into_iter().map(locate).collect()
 }
 
 pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
@@ -68,34 +84,53 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
     let (impl_generics, type_generics, _) = generics.split_for_impl();
     let mut bounds =
         generics.where_clause.clone().map(|clause| clause.predicates).unwrap_or_default();
-    bounds.extend(
-        generics
-            .type_params()
-            .map(|parameter| -> syn::WherePredicate {
-                let name = &parameter.ident;
-                syn::parse_quote!(#name: #public::CppField)
-            })
-            .filter(|_| !is_empty && wrapped.is_none()),
-    );
-    let is_record = match wrapped {
-        Some(inner) if is_extern_function(inner) => quote!(false),
-        Some(inner) => quote!(<#inner as #public::CppType>::IS_RECORD),
-        None => quote!(!#is_enum),
+    // Bounds on the fields rather than the parameters let `*const T` point to anything.
+    let is_generic = |ty: &Type| {
+        let is_parameter = |name: &Ident| generics.type_params().any(|own| own.ident == *name);
+        find_ident(ty.to_token_stream(), &is_parameter).is_some()
+    };
+    for ty in fields.iter().filter(|ty| is_generic(ty) && !is_scalar(ty)) {
+        bounds.push(syn::parse_quote!(#ty: #public::CppField));
+        bounds.extend(
+            wrapped.map(|_| -> WherePredicate { syn::parse_quote!(#ty: #public::CppType) }),
+        );
+    }
+    let anatomy_of = |ty: &Type, item: TokenStream| {
+        if is_extern_function(ty) {
+            return quote!(#runtime::Anatomy::integer::<#ty>());
+        }
+        quote!(<#ty as #public::#item)
+    };
+    let field_anatomies = fields.iter().map(|ty| anatomy_of(ty, quote!(CppField > ::FIELD)));
+    let anatomy = match wrapped {
+        Some(inner) => {
+            let anatomy = anatomy_of(inner, quote!(CppType > ::ANATOMY));
+            quote!({ #(let _ = #field_anatomies;)* #anatomy })
+        }
+        None if is_enum => quote!(#runtime::Anatomy::integer::<Self>()),
+        None => {
+            let is_union = matches!(data, Data::Union(_));
+            let align = requested_alignments(arguments(&attrs, "repr")).pop().unwrap_or(quote!(1));
+            let record = quote!(#runtime::Anatomy::record::<Self>(&[#(#field_anatomies),*], #is_union, #align));
+            if is_empty {
+                record
+            } else {
+                let check = located_at(quote!(#runtime::check_record), ident.span());
+                quote_spanned!(ident.span()=> #check(#record))
+            }
+        }
     };
     let passed = if is_empty { quote!(#runtime::EmptyRecord) } else { quote!(Self) };
-    let checks = fields
-        .iter()
-        .filter(|ty| !is_primitive(ty) && !is_extern_function(ty))
-        .map(|ty| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppField<#ty>;));
-    let field_impl = (!is_empty).then(|| quote!(unsafe impl #impl_generics #public::CppField for #ident #type_generics where #bounds {}));
-    let no_drop = quote_spanned!(ident.span()=> ::core::assert!(
-        !::core::mem::needs_drop::<Self>(),
-        "C++ passes a type with a destructor differently; remove `impl Drop` or `derive(CppType)`"
-    ));
-    let check_now = generics
-        .params
-        .is_empty()
-        .then(|| quote!(const _: bool = <#ident as #public::CppType>::IS_RECORD;));
+    let field_impl = (!is_empty).then(|| {
+        quote! {
+            unsafe impl #impl_generics #public::CppField for #ident #type_generics where #bounds {
+                const FIELD: #runtime::Anatomy = <Self as #public::CppType>::ANATOMY;
+            }
+        }
+    });
+    let found = located_at(quote!(#runtime::DropProbe::<Self>::FOUND), ident.span());
+    let check_now = (generics.params.is_empty())
+        .then(|| quote!(const _: #runtime::Anatomy = <#ident as #public::CppType>::ANATOMY;));
 
     let base = match &data {
         Data::Struct(data)
@@ -115,10 +150,10 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
     Ok(quote! {
         #errors
         unsafe impl #impl_generics #public::CppType for #ident #type_generics where #bounds {
-            const IS_RECORD: bool = {
-                #(#checks)*
-                #no_drop;
-                #is_record
+            const ANATOMY: #runtime::Anatomy = {
+                use #runtime::NoDrop as _;
+                #runtime::must_be_trivial(#found);
+                #anatomy
             };
             type Passed = #passed;
         }

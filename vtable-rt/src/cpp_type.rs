@@ -6,6 +6,7 @@ use core::{
     mem::{ManuallyDrop, MaybeUninit},
     ptr::NonNull,
 };
+use vtable_abi::passing::{Anatomy, Restriction};
 
 /// A parameter or result type that Rust and C++ pass alike.
 ///
@@ -21,9 +22,8 @@ use core::{
     note = "if only Rust calls this method, declare it `#[virt(rust)]`"
 )]
 pub unsafe trait CppType: Sized {
-    /// Whether C++ sees a struct or union, which Microsoft members return through a pointer.
     #[doc(hidden)]
-    const IS_RECORD: bool;
+    const ANATOMY: Anatomy;
     /// `Self`, or for an empty struct a type with the byte that some targets pass for it.
     #[doc(hidden)]
     type Passed;
@@ -38,25 +38,32 @@ pub unsafe trait CppType: Sized {
     message = "`{Self}` cannot be a field of a C++ struct",
     label = "use a number, pointer or array, or a `#[derive(CppType)]` type that has fields"
 )]
-pub unsafe trait CppField {}
+pub unsafe trait CppField {
+    #[doc(hidden)]
+    const FIELD: Anatomy;
+}
 
 macro_rules! scalars {
-    ($([$($generics:tt)*] $type:ty,)*) => {$(
+    ($kind:ident: $([$($generics:tt)*] $type:ty,)*) => {$(
         // SAFETY: Rust guarantees that the type has the ABI of a C scalar.
         #[diagnostic::do_not_recommend]
         unsafe impl<$($generics)*> CppType for $type {
-            const IS_RECORD: bool = false;
+            const ANATOMY: Anatomy = Anatomy::$kind::<Self>();
             type Passed = Self;
         }
         // SAFETY: as above.
         #[diagnostic::do_not_recommend]
-        unsafe impl<$($generics)*> CppField for $type {}
+        unsafe impl<$($generics)*> CppField for $type {
+            const FIELD: Anatomy = Self::ANATOMY;
+        }
     )*};
 }
 
+scalars! { float: [] f32, [] f64, }
+
 // No class is `Unpin`, so a `&mut` to one cannot arrive from C++.
-scalars! {
-    [] bool, [] f32, [] f64,
+scalars! { integer:
+    [] bool,
     [] i8, [] i16, [] i32, [] i64, [] isize,
     [] u8, [] u16, [] u32, [] u64, [] usize,
     [T] *const T, [T] *mut T,
@@ -74,7 +81,7 @@ macro_rules! function_pointers {
     (@fewer $first:ident $($rest:ident)*) => { function_pointers!($($rest)*); };
     (@abis $arguments:tt $($abi:literal)*) => { $(function_pointers!(@abi $arguments $abi);)* };
     (@abi ($($argument:ident)*) $abi:literal) => {
-        scalars! {
+        scalars! { integer:
             [R, $($argument),*] extern $abi fn($($argument),*) -> R,
             [R, $($argument),*] unsafe extern $abi fn($($argument),*) -> R,
             [R, $($argument),*] Option<extern $abi fn($($argument),*) -> R>,
@@ -86,27 +93,99 @@ macro_rules! function_pointers {
 function_pointers!(A B C D E F G H);
 
 macro_rules! wrappers {
-    ($([$($generics:tt)*] $type:ty,)*) => {$(
+    ($([$($generics:tt)*] $type:ty => $anatomy:expr,)*) => {$(
         // SAFETY: Rust guarantees that the type is laid out as its contents, in C's order.
         #[diagnostic::do_not_recommend]
-        unsafe impl<$($generics)*> CppField for $type {}
+        unsafe impl<$($generics)*> CppField for $type {
+            const FIELD: Anatomy = $anatomy;
+        }
     )*};
 }
 
 wrappers! {
-    [T: CppField, const N: usize] [T; N],
-    [T: CppField] Cell<T>,
-    [T: CppField] UnsafeCell<T>,
-    [T: CppField] MaybeUninit<T>,
-    [T: CppField] ManuallyDrop<T>,
-    [T: ?Sized] PhantomData<T>,
+    [T: CppField, const N: usize] [T; N] => Anatomy::array::<Self>(T::FIELD),
+    [T: CppField] Cell<T> => T::FIELD,
+    [T: CppField] UnsafeCell<T> => T::FIELD,
+    [T: CppField] MaybeUninit<T> => T::FIELD,
+    [T: CppField] ManuallyDrop<T> => T::FIELD,
+    [T: ?Sized] PhantomData<T> => Anatomy::integer::<Self>(),
 }
 
 /// Well-formed only if `T` is a [`CppType`].
 pub struct MustBeCppType<T: CppType>(PhantomData<T>);
 
-/// Well-formed only if `T` is a [`CppField`].
-pub struct MustBeCppField<T: CppField>(PhantomData<T>);
+/// Its `FOUND` is a [`Destructor`] if `T` implements `Drop`, and else that of [`NoDrop`]. Unlike
+/// `needs_drop`, this gives its answer before a generic type is instantiated.
+pub struct DropProbe<T>(PhantomData<T>);
+
+#[expect(drop_bounds, reason = "`CppField` rules out fields with destructors")]
+impl<T: Drop> DropProbe<T> {
+    /// What `T` has.
+    pub const FOUND: Destructor = Destructor;
+}
+
+/// The fallback of [`DropProbe`].
+pub trait NoDrop {
+    /// Nothing.
+    const FOUND: () = ();
+}
+
+impl<T> NoDrop for DropProbe<T> {}
+
+#[derive(Clone, Copy)]
+pub struct Destructor;
+
+#[diagnostic::on_unimplemented(
+    message = "C++ passes a type with a destructor differently; remove `impl Drop` or `derive(CppType)`",
+    label = "this type implements `Drop`",
+    note = "a type with a destructor can cross by reference or pointer"
+)]
+pub trait Trivial: Copy {}
+
+#[diagnostic::do_not_recommend]
+impl Trivial for () {}
+
+/// Compiles only if a [`DropProbe`] found nothing.
+pub const fn must_be_trivial(_found: impl Trivial) {}
+
+/// Stops the compilation if the fields of a struct add up to nothing.
+#[track_caller]
+pub const fn check_record(record: Anatomy) -> Anatomy {
+    assert!(
+        !record.is_empty(),
+        "no C++ struct has size 0; remove the fields to mirror an empty one, or give them a size"
+    );
+    record
+}
+
+/// Stops the compilation if the target cannot pass `argument` after those in `before`.
+#[track_caller]
+pub const fn check_argument(
+    restriction: Restriction,
+    argument: Anatomy,
+    before: &[Anatomy],
+    result: Anatomy,
+) {
+    let problem = match restriction {
+        Restriction::EmptyRecords => {
+            "g++ and clang pass an empty struct differently on 32-bit Linux; declare the parameter \
+             as `u8` for g++, or leave it out for clang"
+        }
+        Restriction::EmptyRecordsOnStack => {
+            "g++ and clang pass an empty struct differently on MinGW once the registers have run \
+             out; leave the parameter out for g++, or declare it as `u8` for clang"
+        }
+        Restriction::AlignedArrays => {
+            "on 32-bit MSVC, Rust cannot pass a struct that only an array makes over-aligned; add \
+             the elements' `align(…)` to the `#[repr]` of the struct that holds the array"
+        }
+        Restriction::AlignedFloats => {
+            "on ARM64 Linux, Rust cannot pass a struct of floats with an over-aligned field once \
+             the registers have run out; pass it by reference, or before the other floats"
+        }
+    };
+    assert!(!restriction.forbids(argument, before, result), "{}", problem);
+}
 
 /// The byte that stands for an empty struct.
 #[repr(C)]

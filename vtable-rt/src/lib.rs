@@ -104,7 +104,10 @@ pub mod __private {
     pub use crate::class::{Contains, DirectBase, Key, MustBeSend, MustBeSync};
     pub use crate::construct::member::{Convert, member};
     pub use crate::construct::{check_entry_order, never};
-    pub use crate::cpp_type::{EmptyRecord, MustBeCppField, MustBeCppType, from_passed, to_passed};
+    pub use crate::cpp_type::{
+        DropProbe, EmptyRecord, MustBeCppType, NoDrop, check_argument, check_record, from_passed,
+        must_be_trivial, to_passed,
+    };
     pub use crate::destroy::{
         Dying, complete_destructor, deleting_destructor, scalar_deleting_destructor,
     };
@@ -119,5 +122,6 @@ pub mod __private {
     pub use crate::target::with_target;
     pub use vtable_abi::Abi;
     pub use vtable_abi::layout::{Record, Shape};
+    pub use vtable_abi::passing::{Anatomy, Restriction};
     pub use vtable_macros::{Configure, discard, expand, expand_ctor, expand_direct};
 }

@@ -2,16 +2,18 @@
 //! signature, and defining a function that C++ can call so.
 
 use crate::{
+    cpp_type::located_at,
     model::{MethodFlags, Model},
     parse::Signature,
     tokens::{
-        bare, is_extern_function, is_primitive, is_scalar, is_void, name_elided, replace_idents,
+        bare, find_ident, is_extern_function, is_primitive, is_scalar, is_void, name_elided,
+        replace_idents,
     },
 };
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Lifetime, Type, spanned::Spanned};
-use vtable_abi::Convention;
+use vtable_abi::{Convention, passing::Restriction};
 
 pub struct Call<'a> {
     model: &'a Model,
@@ -26,7 +28,7 @@ pub struct Call<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Return {
     Value,
-    /// Through a pointer that follows `this`, which it also returns.
+    /// Through a pointer that follows `this` or else comes first, which it also returns.
     Pointer,
 }
 
@@ -63,14 +65,15 @@ impl<'a> Call<'a> {
         !self.flags.is_rust && self.model.target.passes_empty_records() && !is_scalar(ty)
     }
 
-    /// The result type, if it comes through a pointer in case it is a struct.
+    /// The result type, if only a constant can tell whether it comes through a pointer.
     pub fn possibly_indirect(&self) -> Option<&'a Type> {
-        self.output.filter(|ty| {
-            self.is_member
-                && !self.flags.is_rust
-                && self.model.target.members_return_records_indirectly()
-                && !is_scalar(ty)
-        })
+        let target = self.model.target;
+        let has_rule = if self.is_member {
+            target.members_return_records_indirectly()
+        } else {
+            target.returns_odd_records_indirectly()
+        };
+        self.output.filter(|ty| has_rule && !self.flags.is_rust && !is_scalar(ty))
     }
 
     /// Whether a function with the Rust signature and [`Self::abi`] is what C++ expects.
@@ -91,17 +94,65 @@ impl<'a> Call<'a> {
             .filter(|ty| !self.flags.is_rust && !is_primitive(ty) && !is_extern_function(ty));
         doubtful
             .map(|ty| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;))
+            .chain(self.argument_checks())
             .collect()
     }
 
-    /// A constant expression: whether the result comes through a pointer.
-    pub fn is_record(&self, ty: &Type) -> TokenStream {
+    /// Statements that compile only if this target can pass each argument.
+    fn argument_checks(&self) -> Vec<TokenStream> {
+        let restriction = Restriction::of(self.model.target).filter(|_| !self.flags.is_rust);
+        let Some(restriction) = restriction else { return Vec::new() };
+        let (runtime, restriction) = (&self.model.runtime, format_ident!("{restriction:?}"));
+        let types: Vec<_> =
+            self.signature.parameters.iter().map(|parameter| &parameter.ty).collect();
+        let word = quote!(#runtime::Anatomy::integer::<usize>());
+        let is_word = |ty: &Type| is_scalar(ty) && !is_primitive(ty);
+        let anatomy = |ty: &Type| if is_word(ty) { word.clone() } else { self.anatomy(ty) };
+        let check = |(index, ty): (usize, &&Type)| {
+            let function = located_at(quote!(#runtime::check_argument), ty.span());
+            let (argument, result) = (anatomy(ty), self.output.map_or(word.clone(), anatomy));
+            let this = self.is_member.then(|| word.clone());
+            let before = this.into_iter().chain(types[..index].iter().map(|ty| anatomy(ty)));
+            let arguments =
+                quote!(#runtime::Restriction::#restriction, #argument, &[#(#before),*], #result);
+            let check = quote_spanned!(ty.span()=> #function(#arguments));
+            // `cargo check` evaluates only an item, but an item cannot name the class's parameters.
+            let mut named = types[..=index].iter().chain(&self.output).filter(|ty| !is_word(ty));
+            if named.any(|ty| self.depends_on_class(ty)) {
+                quote!(const { #check };)
+            } else {
+                quote!(const _: () = #check;)
+            }
+        };
+        types.iter().enumerate().filter(|(_, ty)| !is_scalar(ty)).map(check).collect()
+    }
+
+    fn depends_on_class(&self, ty: &Type) -> bool {
+        let generics = &self.model.block.generics;
+        let is_parameter = |name: &Ident| {
+            name == "Self"
+                || generics.type_params().any(|own| own.ident == *name)
+                || generics.const_params().any(|own| own.ident == *name)
+                || generics.lifetimes().any(|own| own.lifetime.ident == *name)
+        };
+        find_ident(ty.to_token_stream(), &is_parameter).is_some()
+    }
+
+    /// A constant expression: the `Anatomy` of a type in the signature.
+    fn anatomy(&self, ty: &Type) -> TokenStream {
         let public = &self.model.public;
         let is_own = |name: &Ident| self.signature.lifetimes.iter().any(|own| own.ident == *name);
         let ty = replace_idents(ty.to_token_stream(), &|name, is_lifetime| {
             (is_lifetime && is_own(name)).then(|| quote!(_))
         });
-        quote!(<#ty as #public::CppType>::IS_RECORD)
+        quote!(<#ty as #public::CppType>::ANATOMY)
+    }
+
+    /// A constant expression: whether the result is a struct that comes through a pointer.
+    pub fn is_record(&self, ty: &Type) -> TokenStream {
+        let anatomy = self.anatomy(ty);
+        let question = if self.is_member { quote!(is_record) } else { quote!(is_odd_record) };
+        quote!(const { #anatomy.#question() })
     }
 
     /// Calls `function`, a `*const ()`, with `this` and the method's parameters. Needs `unsafe`.
@@ -199,8 +250,12 @@ impl<'a> Call<'a> {
             value = quote!({ #out.write(#value); #out });
         }
         let output = output.into_iter();
+        // A template's checks run only in functions that are used, and Rust may never call this one.
+        let checks =
+            if self.model.class.is_template() { self.argument_checks() } else { Vec::new() };
         quote! {
             unsafe #abi fn #name<#lifetimes>(#this: #this_type, #out_parameter #(#parameters),*) #(-> #output)* {
+                #(#checks)*
                 unsafe { #value }
             }
         }
