@@ -1,6 +1,6 @@
 //! Compiles the C++ halves of the examples and tests for the target.
 
-use std::{fs, io, path::PathBuf};
+use std::{env, fs, io, path::PathBuf, process::Command};
 
 /// Each folder becomes an archive, from which a program takes only the files that it uses.
 const FOLDERS: [&str; 3] = ["examples/cpp", "tests/interop/cpp", "tests/lessons/cpp"];
@@ -12,7 +12,24 @@ fn main() -> io::Result<()> {
             fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
         sources.retain(|path| path.extension().is_some_and(|extension| extension == "cpp"));
         sources.sort();
-        cc::Build::new().cpp(true).std("c++17").files(sources).compile(&folder.replace('/', "_"));
+        let mut build = cc::Build::new();
+        // g++ remarks on releases long past that passed some structs differently.
+        build.cpp(true).std("c++17").flag_if_supported("-Wno-psabi");
+        build.files(sources).compile(&folder.replace('/', "_"));
+    }
+    build_msvc_dll()
+}
+
+/// Builds the library that the `mixed` test loads, if `scripts/cross/run.sh` has named a tool for it.
+fn build_msvc_dll() -> io::Result<()> {
+    const SOURCE: &str = "tests/mixed/sdk.cpp";
+    println!("cargo::rerun-if-env-changed=MSVC_DLL_BUILDER");
+    let Ok(builder) = env::var("MSVC_DLL_BUILDER") else { return Ok(()) };
+    let dll = format!("{}/sdk.dll", env::var("OUT_DIR").map_err(io::Error::other)?);
+    println!("cargo::rerun-if-changed={SOURCE}\ncargo::rerun-if-changed={builder}");
+    println!("cargo::rustc-env=MSVC_SDK_DLL={dll}");
+    if !Command::new(&builder).args([SOURCE, &dll]).status()?.success() {
+        return Err(io::Error::other(format!("{builder} could not build {SOURCE}")));
     }
     Ok(())
 }

@@ -41,6 +41,8 @@ build() {
 }
 
 (($#)) || set -- "${targets[@]}"
+# MinGW's tests load a DLL that is built for MSVC.
+! is_one_of x86_64-pc-windows-gnu "$@" || set -- "$@" x86_64-pc-windows-msvc
 wanted=()
 for name; do
     select_target "$name"

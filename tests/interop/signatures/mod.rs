@@ -1,1 +1,8 @@
-//! Arguments and results, in both directions.
+//! Arguments, results and calling conventions.
+
+mod conventions;
+mod frame;
+mod kinds;
+mod matrix;
+mod results;
+mod values;

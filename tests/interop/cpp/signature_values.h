@@ -1,0 +1,29 @@
+// The types that cross by value. `signatures/values.rs` mirrors them.
+#pragma once
+#include <stdint.h>
+
+// Gives a member one symbol on every target, for `link_name`.
+#define SYMBOL(name) SYMBOL_WITH(__USER_LABEL_PREFIX__, name)
+#define SYMBOL_WITH(prefix, name) __asm__(QUOTED(prefix) #name)
+#define QUOTED(text) #text
+
+namespace signatures {
+
+template <class T, int N> struct Array { T items[N]; };
+template <class A, class B> struct Pair { A first; B second; };
+template <class T> struct alignas(8) Aligned8 { T value; };
+template <class T> struct alignas(16) Aligned16 { T value; };
+template <class T> struct alignas(32) Aligned32 { T value; };
+#pragma pack(push, 1)
+struct Packed { uint8_t tag; uint32_t value; };
+#pragma pack(pop)
+template <class A, class B> union Either { A first; B second; };
+struct Empty {};
+enum Colour { red, green, blue = 70000 };
+enum class Step : int8_t { back = -1, stay, forward };
+enum class Wide : uint64_t { low = 1, high = 1ull << 40 };
+
+using Slot = Array<uint64_t, 1>;
+using Matrix = Array<float, 16>;
+
+}  // namespace signatures
