@@ -13,6 +13,15 @@ use core::{any::TypeId, marker::PhantomData};
     note = "a class is a `#[class]` struct with exactly one `#[methods]` block, which may be empty"
 )]
 pub unsafe trait Class: Storage {
+    #[doc(hidden)]
+    type IsPolymorphic;
+    #[doc(hidden)]
+    type HasVirtualDestructor;
+    #[doc(hidden)]
+    type IsConcrete;
+    #[doc(hidden)]
+    type IsCastTarget;
+
     /// The names of its bases and fields.
     #[doc(hidden)]
     const MEMBERS: &'static [&'static str];
@@ -132,6 +141,29 @@ pub unsafe trait Contains<K, B> {
     note = "remove its lifetime parameters, and declare each type parameter as `T: 'static`"
 )]
 pub unsafe trait CastTarget: Class + 'static {}
+
+/// How a class says whether it has one of the marker traits.
+pub struct Flag<const IS_SET: bool>;
+
+pub trait IsSet {}
+
+impl IsSet for Flag<true> {}
+
+// SAFETY: `Class` promises that its flags are right.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Class<IsPolymorphic: IsSet>> Polymorphic for T {}
+
+// SAFETY: `Class` promises that its flags are right.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Class<IsPolymorphic: IsSet, HasVirtualDestructor: IsSet>> VirtualDestructor for T {}
+
+// SAFETY: `Class` promises that its flags are right.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Class<IsConcrete: IsSet>> Concrete for T {}
+
+// SAFETY: `Class` promises that its flags are right.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Class<IsCastTarget: IsSet> + 'static> CastTarget for T {}
 
 /// Names a direct base where its path is not in scope.
 ///

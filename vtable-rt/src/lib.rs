@@ -101,7 +101,7 @@ pub mod __private {
     pub use crate::abort::{PanicGuard, pure_virtual_call};
     pub use crate::call::{Callable, Signature, This, slot};
     pub use crate::cast::index::{CastIndex, buckets};
-    pub use crate::class::{Contains, DirectBase, Key, MustBeSend, MustBeSync};
+    pub use crate::class::{Contains, DirectBase, Flag, Key, MustBeSend, MustBeSync};
     pub use crate::construct::member::{Convert, member};
     pub use crate::construct::{check_entry_order, never};
     pub use crate::cpp_type::{

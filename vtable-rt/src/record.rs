@@ -24,7 +24,12 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
         mut bases: [Base<'static>; BASES],
         mut fields: [Field<'static>; FIELDS],
     ) -> Self {
-        Self { metrics: place(shape, &mut bases, &mut fields), bases, fields }
+        let metrics = place(shape, &mut bases, &mut fields);
+        assert!(
+            metrics.align <= 1 << 16,
+            "a class can be aligned to at most 65536 bytes; box the field that needs more"
+        );
+        Self { metrics, bases, fields }
     }
 
     /// The bytes between a Microsoft vfptr's padding, if any, and the first field.
@@ -114,7 +119,7 @@ impl<T: Objects> Probe<T> {
 #[allow(drop_bounds)]
 impl<T: Drop> Probe<T> {
     /// Whether it has an `impl Drop` of its own.
-    pub const IMPLEMENTS_DROP: bool = true;
+    pub const DROP: ImplDrop<true> = ImplDrop;
 }
 
 /// See [`Probe`].
@@ -122,10 +127,31 @@ pub trait ProbeDefaults {
     /// No class.
     const RECORD: Option<&'static Record<'static>> = None;
     /// No `impl Drop`.
-    const IMPLEMENTS_DROP: bool = false;
+    const DROP: ImplDrop<false> = ImplDrop;
 }
 
 impl<T> ProbeDefaults for Probe<T> {}
+
+/// Whether a type has an `impl Drop`.
+pub struct ImplDrop<const EXISTS: bool>;
+
+impl<const EXISTS: bool> ImplDrop<EXISTS> {
+    /// Compiles only if there is none.
+    pub const fn refuse(self)
+    where
+        Self: Absent,
+    {
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a class cannot have `impl Drop`",
+    label = "move the code of its `impl Drop` to `fn drop(&self)` in its `#[methods]` block"
+)]
+pub trait Absent {}
+
+#[diagnostic::do_not_recommend]
+impl Absent for ImplDrop<false> {}
 
 /// What C++ would declare as an object or an array of objects.
 pub trait Objects {

@@ -38,7 +38,13 @@ pub unsafe trait Storage: Sized {
 /// Nothing makes a value of it, so safe code cannot build, copy or move a class. It also takes away
 /// `Send`, `Sync` and `Unpin`, which a base must not infer from its own fields alone.
 #[repr(C)]
-pub struct Opaque<T>(UnsafeCell<MaybeUninit<T>>, PhantomData<(*const (), PhantomPinned)>);
+pub struct Opaque<T>(
+    UnsafeCell<MaybeUninit<T>>,
+    PhantomData<(*const ClassNotMarkedSendOrSync, PhantomPinned)>,
+);
+
+/// rustc names it when such a class crosses threads.
+struct ClassNotMarkedSendOrSync;
 
 impl<T> fmt::Debug for Opaque<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -68,7 +74,6 @@ impl<State, const VFPTR: usize, const REST: usize> IsHead for Head<State, VFPTR,
 pub struct Align<const N: usize>;
 
 /// An alignment that a class can have.
-#[diagnostic::on_unimplemented(message = "a class can be aligned to at most 65536 bytes")]
 pub trait AlignTo {
     /// A zero-sized type with that alignment.
     type Marker;

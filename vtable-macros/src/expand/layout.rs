@@ -3,10 +3,11 @@
 use crate::{
     model::Model,
     parse::{Member, Mode},
-    tokens::{display, instance_of, is_primitive, is_scalar, name_of},
+    tokens::{display, instance_of, is_primitive, is_scalar, located, name_of},
 };
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
 
 pub fn expand(model: &Model) -> TokenStream {
     let Model { runtime, class, .. } = model;
@@ -19,7 +20,7 @@ pub fn expand(model: &Model) -> TokenStream {
     let (shared_type, shared_plan) = plan(model, &fixed, &|ty| model.as_static(ty));
 
     let names = all.iter().map(|field| &field.ident);
-    let verify = quote_spanned!(class.ident.span()=> verify::<Self>([#(::core::mem::offset_of!(Self, #names)),*], __class::Shared::RECORD));
+    let verify = quote!(verify::<Self>([#(::core::mem::offset_of!(Self, #names)),*], __class::Shared::RECORD));
     // Bases and fields are copied apart. rustc follows every pointer in a constant afresh, so two
     // into one plan would double its work at each level.
     let record_of = |plan: TokenStream| quote!(&#runtime::Record { name: #name, id: #id, metrics: #plan.metrics, bases: &{ #plan.bases }, fields: &{ #plan.fields } });
@@ -34,6 +35,8 @@ pub fn expand(model: &Model) -> TokenStream {
             quote!(Self::__PLAN.#verify; #record),
         )
     };
+
+    let record = located(record, class.ident.span());
 
     let (state_item, state) = state(model, is_fixed);
     let (rounding, tail) = if is_fixed {
@@ -54,12 +57,8 @@ pub fn expand(model: &Model) -> TokenStream {
         },
     };
     let header = model.impl_for_struct(quote!(#runtime::Storage for));
-    let no_drop = (model.mode != Mode::Pod).then(|| {
-        quote_spanned!(class.ident.span()=> ::core::assert!(
-            !#runtime::Probe::<Self>::IMPLEMENTS_DROP,
-            "a class cannot have `impl Drop`; move its code to `fn drop(&self)` in the `#[methods]` block"
-        );)
-    });
+    let no_drop = (model.mode != Mode::Pod)
+        .then(|| quote_spanned!(class.ident.span()=> #runtime::Probe::<Self>::DROP.refuse();));
     let verify_now = (!class.is_template()).then(|| model.as_static(quote!(Self))).into_iter();
     quote! {
         #[allow(unused_imports)]
@@ -95,7 +94,7 @@ fn plan(
     let bases = model.bases.iter().map(|(base, class)| {
         let (ty, id, instance) =
             (spell(&base.ty), model.ancestry[*class].id, instance_of(&base.ty));
-        quote!(#runtime::base::<#ty>(#id, #instance))
+        located(quote!(#runtime::base::<#ty>(#id, #instance)), base.ty.span())
     });
     let fields = fields.iter().map(|field| {
         let (ty, name, type_name, instance) =

@@ -241,11 +241,16 @@ impl<'a> Virtual<'a> {
         })
     }
 
+    /// An override has the types of the method that it overrides, which were checked there.
+    fn type_checks(&self) -> Option<TokenStream> {
+        self.model.resolved[self.index].overridden.is_empty().then(|| self.call.type_checks())
+    }
+
     fn dispatcher(&self) -> TokenStream {
         let Method { vis, ident, body, .. } = self.method;
         let (runtime, attrs, this) = (&self.model.runtime, self.attributes(true), local("this"));
         let (head, checks, generated) =
-            (forwarding_head(ident, self.signature), self.call.type_checks(), generated());
+            (forwarding_head(ident, self.signature), self.type_checks(), generated());
         let is_bound = (self.flags.is_final || self.model.own().flags.is_final)
             && body.is_some()
             && !self.flags.is_pure;

@@ -4,10 +4,10 @@ use super::lifecycle;
 use crate::{
     model::Model,
     parse::{Member, Mode},
-    tokens::{is_primitive, name_of},
+    tokens::{is_primitive, located, name_of},
 };
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 use syn::{Generics, TypeParam, TypeParamBound, WherePredicate, spanned::Spanned};
 
 pub fn expand(model: &Model) -> TokenStream {
@@ -22,16 +22,9 @@ pub fn expand(model: &Model) -> TokenStream {
     let (header, lifecycle) =
         (model.impl_for_block(quote!(#public::Class for)), lifecycle::class_items(model));
     let is_broken = model.own().flags.is_broken;
-    let markers = [
-        (quote!(Polymorphic), model.is_dynamic() || is_broken),
-        (quote!(VirtualDestructor), model.has_virtual_destructor() || is_broken),
-        (quote!(Concrete), model.is_concrete()),
-        (quote!(CastTarget), model.is_cast_target()),
-    ];
-    let markers = markers
-        .into_iter()
-        .filter(|(_, applies)| *applies)
-        .map(|(name, _)| model.impl_for_block(quote!(#public::#name for)));
+    let (is_polymorphic, has_virtual_destructor) =
+        (model.is_dynamic() || is_broken, model.has_virtual_destructor() || is_broken);
+    let (is_concrete, is_cast_target) = (model.is_concrete(), model.is_cast_target());
     let flags = model.own().flags;
     let threads = [("Send", flags.is_send), ("Sync", flags.is_sync)]
         .into_iter()
@@ -41,12 +34,15 @@ pub fn expand(model: &Model) -> TokenStream {
     let values = (model.mode == Mode::Pod).then(|| pod_constructor(model));
     quote! {
         unsafe #header {
+            type IsPolymorphic = #runtime::Flag<#is_polymorphic>;
+            type HasVirtualDestructor = #runtime::Flag<#has_virtual_destructor>;
+            type IsConcrete = #runtime::Flag<#is_concrete>;
+            type IsCastTarget = #runtime::Flag<#is_cast_target>;
             const MEMBERS: &'static [&'static str] = &[#(#members),*];
             const INFO: &'static #runtime::ClassInfo = &__class::INFO;
             #instance
             #lifecycle
         }
-        #(unsafe #markers {})*
         #(#threads)*
         #deref
         #ancestors
@@ -148,17 +144,20 @@ impl Model {
 fn thread_safety(model: &Model, name: &str) -> TokenStream {
     let (runtime, must_be, check) =
         (&model.runtime, format_ident!("MustBe{name}"), format_ident!("__{}", name.to_uppercase()));
-    let bases = model.bases.iter().map(
-        |(Member { ty, .. }, _)| quote_spanned!(ty.span()=> <#ty as #runtime::Storage>::State),
-    );
+    let bases = model
+        .bases
+        .iter()
+        .map(|(Member { ty, .. }, _)| (ty, quote!(<#ty as #runtime::Storage>::State)));
     let fields = model
         .class
         .fields
         .iter()
         .filter(|field| !is_primitive(&field.ty))
-        .map(|Member { ty, .. }| quote!(#ty));
-    let checks =
-        bases.chain(fields).map(|ty| quote_spanned!(ty.span()=> let _: #runtime::#must_be<#ty>;));
+        .map(|Member { ty, .. }| (ty, quote!(#ty)));
+    let checks = bases.chain(fields).map(|(written, ty)| {
+        let bounded = located(quote!(#runtime::#must_be<#ty>), written.span());
+        quote!(let _: #bounded;)
+    });
     let name = format_ident!("{name}");
     let (marker, inherent) =
         (model.impl_for_struct(quote!(::core::marker::#name for)), model.impl_for_struct(quote!()));
