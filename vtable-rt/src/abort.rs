@@ -30,14 +30,19 @@ pub fn pure_virtual_call(class: &str, method: &str) -> ! {
 pub struct PanicGuard(pub &'static str, pub &'static str);
 
 impl Drop for PanicGuard {
-    #[inline]
+    // Small enough to be inlined into a landing pad, or the guard is stored on every call.
+    #[inline(always)]
     fn drop(&mut self) {
         #[cfg(feature = "std")]
-        if std::thread::panicking() {
-            abort(format_args!(
-                "panic in {}::{}, which overrides a C++ method: aborting",
-                self.0, self.1
-            ));
-        }
+        abort_if_panicking(self.0, self.1);
+    }
+}
+
+#[cfg(feature = "std")]
+#[cold]
+#[inline(never)]
+fn abort_if_panicking(class: &str, method: &str) {
+    if std::thread::panicking() {
+        abort(format_args!("panic in {class}::{method}, which overrides a C++ method: aborting"));
     }
 }

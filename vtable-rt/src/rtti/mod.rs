@@ -32,7 +32,9 @@ pub(crate) unsafe fn record_of(subobject: *const u8) -> *const u8 {
 pub(crate) unsafe fn our_class(record: *const u8) -> Option<&'static ClassInfo> {
     // Our records start in the second word of an aligned pair. Rounding down rather than
     // subtracting keeps the read on the record's own page when the record is not ours.
-    let mark = record.map_addr(|address| address & !(2 * size_of::<usize>() - 1)).cast::<isize>();
+    // `map_addr` would cost every cast four more instructions.
+    let pair = record.expose_provenance() & !(2 * size_of::<usize>() - 1);
+    let mark = core::ptr::with_exposed_provenance::<isize>(pair);
     // SAFETY: the word is mapped, and a volatile read may touch memory that Rust did not allocate.
     if unsafe { mark.read_volatile() } != MARK {
         return None;
