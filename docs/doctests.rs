@@ -1,0 +1,13 @@
+//! Makes the examples of each page doctests.
+
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[doc = include_str!("classes.md")]
+mod classes {}
+
+#[doc = include_str!("cpp.md")]
+mod cpp {}
+
+#[doc = include_str!("targets.md")]
+mod targets {}
