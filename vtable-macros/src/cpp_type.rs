@@ -4,9 +4,9 @@ use crate::{
     chain::unique_id,
     errors::Errors,
     parse::{ClassOptions, Mode},
-    tokens::{as_group, find_ident, is_extern_function, is_ident, is_marker, is_scalar},
+    tokens::{as_group, find_ident, is_extern_function, is_ident, is_marker, is_scalar, located},
 };
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Attribute, Data, DeriveInput, Fields, Type, WherePredicate};
 
@@ -28,15 +28,6 @@ fn requested_alignments(repr: TokenStream) -> Vec<TokenStream> {
     let tokens: Vec<_> = repr.into_iter().collect();
     let pairs = tokens.windows(2).filter(|pair| is_ident(&pair[0], "align"));
     pairs.filter_map(|pair| as_group(&pair[1], Delimiter::Parenthesis)).map(Group::stream).collect()
-}
-
-/// Makes errors about a generated path point at the user's token.
-pub fn located_at(path: TokenStream, span: Span) -> TokenStream {
-    let locate = |mut token: TokenTree| {
-        token.set_span(token.span().located_at(span));
-        token
-    };
-    path.into_iter().map(locate).collect()
 }
 
 pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
@@ -115,7 +106,7 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
             if is_empty {
                 record
             } else {
-                let check = located_at(quote!(#runtime::check_record), ident.span());
+                let check = located(quote!(#runtime::check_record), ident.span());
                 quote_spanned!(ident.span()=> #check(#record))
             }
         }
@@ -128,7 +119,7 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
             }
         }
     });
-    let found = located_at(quote!(#runtime::DropProbe::<Self>::FOUND), ident.span());
+    let found = located(quote!(#runtime::Probe::<Self>::DESTRUCTOR), ident.span());
     let check_now = (generics.params.is_empty())
         .then(|| quote!(const _: #runtime::Anatomy = <#ident as #public::CppType>::ANATOMY;));
 
@@ -151,7 +142,7 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
         #errors
         unsafe impl #impl_generics #public::CppType for #ident #type_generics where #bounds {
             const ANATOMY: #runtime::Anatomy = {
-                use #runtime::NoDrop as _;
+                use #runtime::CppDefaults as _;
                 #runtime::must_be_trivial(#found);
                 #anatomy
             };

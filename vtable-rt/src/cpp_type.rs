@@ -1,5 +1,6 @@
 //! The types that can cross to C++ by value.
 
+use crate::record::Probe;
 use core::{
     cell::{Cell, UnsafeCell},
     marker::PhantomData,
@@ -114,23 +115,26 @@ wrappers! {
 /// Well-formed only if `T` is a [`CppType`].
 pub struct MustBeCppType<T: CppType>(PhantomData<T>);
 
-/// Its `FOUND` is a [`Destructor`] if `T` implements `Drop`, and else that of [`NoDrop`]. Unlike
-/// `needs_drop`, this gives its answer before a generic type is instantiated.
-pub struct DropProbe<T>(PhantomData<T>);
+impl<T: CppType> Probe<T> {
+    /// How the type is passed.
+    pub const ANATOMY: Anatomy = T::ANATOMY;
+}
 
 #[expect(drop_bounds, reason = "`CppField` rules out fields with destructors")]
-impl<T: Drop> DropProbe<T> {
-    /// What `T` has.
-    pub const FOUND: Destructor = Destructor;
+impl<T: Drop> Probe<T> {
+    /// A type rather than a value, so that it is checked before a generic type is instantiated.
+    pub const DESTRUCTOR: Destructor = Destructor;
 }
 
-/// The fallback of [`DropProbe`].
-pub trait NoDrop {
-    /// Nothing.
-    const FOUND: () = ();
+/// The answers of [`Probe`] where those bounds do not hold.
+pub trait CppDefaults {
+    /// One that causes no second error.
+    const ANATOMY: Anatomy = Anatomy::integer::<usize>();
+    /// No `impl Drop`.
+    const DESTRUCTOR: () = ();
 }
 
-impl<T> NoDrop for DropProbe<T> {}
+impl<T> CppDefaults for Probe<T> {}
 
 #[derive(Clone, Copy)]
 pub struct Destructor;
@@ -145,7 +149,7 @@ pub trait Trivial: Copy {}
 #[diagnostic::do_not_recommend]
 impl Trivial for () {}
 
-/// Compiles only if a [`DropProbe`] found nothing.
+/// Compiles only if [`Probe`] found no destructor.
 pub const fn must_be_trivial(_found: impl Trivial) {}
 
 /// Stops the compilation if the fields of a struct add up to nothing.
@@ -191,25 +195,26 @@ pub const fn check_argument(
 #[repr(C)]
 pub struct EmptyRecord(MaybeUninit<u8>);
 
-/// Converts an argument or result to the form in which it travels.
-#[inline(always)]
-pub fn to_passed<T: CppType>(value: T) -> T::Passed {
-    // SAFETY: `Passed` is `T` itself, or an `EmptyRecord`, which may be uninitialised.
-    unsafe { reinterpret(value) }
+/// [`CppType::Passed`] for any type, given whether it is empty.
+pub trait Travels<const IS_EMPTY: bool> {
+    /// The form in which it travels.
+    type As;
 }
 
-/// The inverse of [`to_passed`].
+impl<T> Travels<false> for T {
+    type As = T;
+}
+
+impl<T> Travels<true> for T {
+    type As = EmptyRecord;
+}
+
+/// Converts an argument or result to the form in which it travels, or back.
 ///
 /// # Safety
-/// `passed` must stand for a `T`.
+/// One type must be the [`CppType::Passed`] of the other.
 #[inline(always)]
-pub unsafe fn from_passed<T: CppType>(passed: T::Passed) -> T {
-    // SAFETY: `T` is `Passed` itself, or has no bytes.
-    unsafe { reinterpret(passed) }
-}
-
-#[inline(always)]
-unsafe fn reinterpret<From, To>(value: From) -> To {
+pub unsafe fn reinterpret<From, To>(value: From) -> To {
     #[repr(C)]
     union Either<From, To> {
         from: ManuallyDrop<From>,

@@ -105,8 +105,8 @@ pub mod __private {
     pub use crate::construct::member::{Convert, member};
     pub use crate::construct::{check_entry_order, never};
     pub use crate::cpp_type::{
-        DropProbe, EmptyRecord, MustBeCppType, NoDrop, check_argument, check_record, from_passed,
-        must_be_trivial, to_passed,
+        CppDefaults, EmptyRecord, MustBeCppType, Travels, check_argument, check_record,
+        must_be_trivial, reinterpret,
     };
     pub use crate::destroy::{
         Dying, complete_destructor, deleting_destructor, scalar_deleting_destructor,

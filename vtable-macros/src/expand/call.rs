@@ -2,12 +2,11 @@
 //! signature, and defining a function that C++ can call so.
 
 use crate::{
-    cpp_type::located_at,
     model::{MethodFlags, Model},
     parse::Signature,
     tokens::{
-        bare, find_ident, is_extern_function, is_primitive, is_scalar, is_void, name_elided,
-        replace_idents,
+        bare, find_ident, is_extern_function, is_primitive, is_scalar, is_void, located,
+        name_elided, replace_idents,
     },
 };
 use proc_macro2::{Ident, Span, TokenStream};
@@ -93,7 +92,8 @@ impl<'a> Call<'a> {
             .chain(self.output.filter(|ty| !is_void(ty)))
             .filter(|ty| !self.flags.is_rust && !is_primitive(ty) && !is_extern_function(ty));
         doubtful
-            .map(|ty| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;))
+            .map(|ty| (ty, located(runtime, ty.span())))
+            .map(|(ty, runtime)| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;))
             .chain(self.argument_checks())
             .collect()
     }
@@ -109,7 +109,7 @@ impl<'a> Call<'a> {
         let is_word = |ty: &Type| is_scalar(ty) && !is_primitive(ty);
         let anatomy = |ty: &Type| if is_word(ty) { word.clone() } else { self.anatomy(ty) };
         let check = |(index, ty): (usize, &&Type)| {
-            let function = located_at(quote!(#runtime::check_argument), ty.span());
+            let function = located(quote!(#runtime::check_argument), ty.span());
             let (argument, result) = (anatomy(ty), self.output.map_or(word.clone(), anatomy));
             let this = self.is_member.then(|| word.clone());
             let before = this.into_iter().chain(types[..index].iter().map(|ty| anatomy(ty)));
@@ -133,35 +133,46 @@ impl<'a> Call<'a> {
             name == "Self"
                 || generics.type_params().any(|own| own.ident == *name)
                 || generics.const_params().any(|own| own.ident == *name)
-                || generics.lifetimes().any(|own| own.lifetime.ident == *name)
         };
         find_ident(ty.to_token_stream(), &is_parameter).is_some()
     }
 
-    /// A constant expression: the `Anatomy` of a type in the signature.
-    fn anatomy(&self, ty: &Type) -> TokenStream {
-        let public = &self.model.public;
-        let is_own = |name: &Ident| self.signature.lifetimes.iter().any(|own| own.ident == *name);
-        let ty = replace_idents(ty.to_token_stream(), &|name, is_lifetime| {
+    /// The type, for a constant.
+    fn without_lifetimes(&self, ty: &Type) -> TokenStream {
+        let of_block = || self.model.block.generics.lifetimes().map(|own| &own.lifetime);
+        let is_own = |name: &Ident| {
+            of_block().chain(&self.signature.lifetimes).any(|own| own.ident == *name)
+        };
+        replace_idents(ty.to_token_stream(), &|name, is_lifetime| {
             (is_lifetime && is_own(name)).then(|| quote!(_))
-        });
-        quote!(<#ty as #public::CppType>::ANATOMY)
+        })
+    }
+
+    /// A constant expression: the `Anatomy` of a type. It leaves errors to [`Self::type_checks`].
+    fn anatomy(&self, ty: &Type) -> TokenStream {
+        let (runtime, ty) = (&self.model.runtime, self.without_lifetimes(ty));
+        quote!({
+            #[allow(unused_imports)]
+            use #runtime::CppDefaults as _;
+            #runtime::Probe::<#ty>::ANATOMY
+        })
     }
 
     /// A constant expression: whether the result is a struct that comes through a pointer.
     pub fn is_record(&self, ty: &Type) -> TokenStream {
         let anatomy = self.anatomy(ty);
         let question = if self.is_member { quote!(is_record) } else { quote!(is_odd_record) };
-        quote!(const { #anatomy.#question() })
+        quote!(const { (#anatomy).#question() })
     }
 
     /// Calls `function`, a `*const ()`, with `this` and the method's parameters. Needs `unsafe`.
     pub fn invoke(&self, function: &TokenStream, this: Option<TokenStream>) -> TokenStream {
-        let (runtime, abi, out) = (&self.model.runtime, self.abi(), local("out"));
+        let (abi, out) = (self.abi(), local("out"));
         let call = |out: Option<TokenStream>, result: TokenStream| {
-            let parameters = self.signature.parameters.iter().map(|parameter| {
-                self.convert(quote!(to_passed), &parameter.ty, parameter.name.to_token_stream())
-            });
+            let parameters =
+                self.signature.parameters.iter().map(|parameter| {
+                    self.to_passed(&parameter.ty, parameter.name.to_token_stream())
+                });
             let arguments: Vec<_> = this.iter().cloned().chain(out).chain(parameters).collect();
             let types = arguments.iter().map(|_| quote!(_));
             quote!(::core::mem::transmute::<*const (), unsafe #abi fn(#(#types),*) #result>(#function)(#(#arguments),*))
@@ -169,30 +180,56 @@ impl<'a> Call<'a> {
         let by_value = match self.output {
             None => call(None, quote!()),
             Some(ty) if matches!(bare(ty), Type::Never(_)) => call(None, quote!(-> !)),
-            Some(ty) => self.convert(quote!(from_passed), ty, call(None, quote!(-> _))),
+            Some(ty) => self.to_declared(ty, call(None, quote!(-> _))),
         };
         let Some(ty) = self.possibly_indirect() else { return by_value };
+        let filled = self.to_declared(ty, quote!(#out.assume_init()));
         let (is_record, by_pointer) =
             (self.is_record(ty), call(Some(quote!(#out.as_mut_ptr())), quote!(-> *mut ())));
         quote! {
             if #is_record {
                 let mut #out = ::core::mem::MaybeUninit::uninit();
                 #by_pointer;
-                #runtime::from_passed(#out.assume_init())
+                #filled
             } else {
                 #by_value
             }
         }
     }
 
-    fn convert(&self, conversion: TokenStream, ty: &Type, value: TokenStream) -> TokenStream {
-        let runtime = &self.model.runtime;
-        if self.is_converted(ty) { quote!(#runtime::#conversion(#value)) } else { value }
+    fn to_passed(&self, ty: &Type, value: TokenStream) -> TokenStream {
+        self.convert(ty, value, |declared, passed| quote!(#declared, #passed))
     }
 
+    fn to_declared(&self, ty: &Type, value: TokenStream) -> TokenStream {
+        self.convert(ty, value, |declared, passed| quote!(#passed, #declared))
+    }
+
+    fn convert(
+        &self,
+        ty: &Type,
+        value: TokenStream,
+        from_and_to: fn(TokenStream, TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        if !self.is_converted(ty) {
+            return value;
+        }
+        let (runtime, declared) = (&self.model.runtime, self.without_lifetimes(ty));
+        let types = from_and_to(declared.clone(), self.passed(ty, declared));
+        quote!(#runtime::reinterpret::<#types>(#value))
+    }
+
+    /// Where it can, this avoids `CppType`, so that only [`Self::type_checks`] reports a wrong type.
     fn passed(&self, ty: &Type, spelled: TokenStream) -> TokenStream {
-        let public = &self.model.public;
-        if self.is_converted(ty) { quote!(<#spelled as #public::CppType>::Passed) } else { spelled }
+        let Model { public, runtime, .. } = self.model;
+        if !self.is_converted(ty) {
+            spelled
+        } else if self.depends_on_class(ty) {
+            quote!(<#spelled as #public::CppType>::Passed)
+        } else {
+            let ty = self.without_lifetimes(ty);
+            quote!(<#spelled as #runtime::Travels<{ ::core::mem::size_of::<#ty>() == 0 }>>::As)
+        }
     }
 
     /// The lifetimes to declare, the type of `this`, and the result with its borrow of `this`.
@@ -232,15 +269,17 @@ impl<'a> Call<'a> {
                 (&parameter.name, self.passed(&parameter.ty, parameter.ty.to_token_stream()));
             quote!(#name: #ty)
         });
-        let arguments = self.signature.parameters.iter().map(|parameter| {
-            self.convert(quote!(from_passed), &parameter.ty, parameter.name.to_token_stream())
-        });
+        let arguments = self
+            .signature
+            .parameters
+            .iter()
+            .map(|parameter| self.to_declared(&parameter.ty, parameter.name.to_token_stream()));
         let mut value = quote!(Self::#body(#this.owner(#offset), #(#arguments),*));
         if let Some(guard) = guard {
             value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });
         }
         let mut output = self.output.zip(output).map(|(ty, spelled)| {
-            value = self.convert(quote!(to_passed), ty, value.clone());
+            value = self.to_passed(ty, value.clone());
             self.passed(ty, spelled)
         });
         let mut out_parameter = None;
