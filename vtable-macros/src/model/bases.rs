@@ -10,7 +10,7 @@ use crate::{
 use vtable_abi::{Abi, ClassId, Os};
 
 /// rustc's default recursion limit must cover the constants and types that go up a chain of bases.
-const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 64;
 /// Repeated bases can double the number at each level.
 const MAX_SUBOBJECTS: usize = 4096;
 
