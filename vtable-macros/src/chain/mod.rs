@@ -99,14 +99,12 @@ pub fn finish(input: TokenStream) -> TokenStream {
     };
     let expansion = expand::class(&model);
     // After a fallback the subclasses may have taken theirs, and a carrier would expand them twice.
-    let last = match model.class.bases.get(answers) {
-        Some(base) => {
-            let (link, stub) =
-                (links::instead_of_base(&model, answers), stub::base(&model, base, errors.echo()));
-            quote!(#link #stub)
-        }
-        None if has_methods => links::carrier(&model),
-        None => TokenStream::new(),
+    let last = if answers < model.class.bases.len() {
+        let (link, stub) =
+            (links::instead_of_base(&model, answers), stub::inherited(&model, errors.echo()));
+        Some(quote!(#link #stub))
+    } else {
+        has_methods.then(|| links::carrier(&model))
     };
     quote!(#errors #expansion #last)
 }

@@ -3,7 +3,7 @@
 use crate::{
     errors::Errors,
     model::Model,
-    parse::{Impl, Member, Method},
+    parse::{Impl, Method},
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -32,6 +32,7 @@ pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
                     type Tail = ();
                     type Align = ();
                     type State = ();
+                    type Key = ();
                     const RECORD: &'static runtime::Record<'static> = #error;
                 }
                 unsafe impl #generics public::Class #rest {
@@ -47,21 +48,16 @@ pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
     quote!(#(#attrs)* impl #generics #self_type #bounds { #other_items #(#functions)* } #traits)
 }
 
-/// Allows an upcast to a base that never answered, and calls of whatever it might have had.
-pub fn base(model: &Model, Member { ty, .. }: &Member, error: TokenStream) -> TokenStream {
-    let (public, name) = (&model.public, &model.class.ident);
-    let (generics, arguments, bounds) = model.class.generics.split_for_impl();
-    let rest = quote!(for #name #arguments #bounds);
-    let deref = model.bases.is_empty().then(|| {
+/// Allows calls of whatever a first base that never answered might have had.
+pub fn inherited(model: &Model, error: TokenStream) -> Option<TokenStream> {
+    let (name, (generics, arguments, bounds)) =
+        (&model.class.ident, model.class.generics.split_for_impl());
+    model.bases.is_empty().then(|| {
         quote! {
-            impl #generics ::core::ops::Deref #rest {
+            impl #generics ::core::ops::Deref for #name #arguments #bounds {
                 type Target = #error;
                 fn deref(&self) -> &Self::Target { #error }
             }
         }
-    });
-    quote! {
-        unsafe impl #generics #public::Upcast<#ty> #rest { const SUBOBJECT: usize = #error; }
-        #deref
-    }
+    })
 }

@@ -4,7 +4,7 @@ use super::ClassOptions;
 use crate::{
     cfg,
     errors::Errors,
-    tokens::{bare, find_ident, is_marker, last_segment, name_of},
+    tokens::{bare, find_ident, is_ident, is_marker, last_segment, name_of},
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -52,7 +52,11 @@ impl Struct {
     /// `None` if it is no struct at all.
     pub fn parse(item: TokenStream, errors: &mut Errors) -> Option<Self> {
         const EXPECTED: &str = "`#[class]` goes on a struct with named fields";
-        let parsed = syn::parse2(item).map_err(|error| syn::Error::new(error.span(), EXPECTED));
+        let is_struct = item.clone().into_iter().any(|token| is_ident(&token, "struct"));
+        let reword = |error: syn::Error| {
+            if is_struct { error } else { syn::Error::new(error.span(), EXPECTED) }
+        };
+        let parsed = syn::parse2(item).map_err(reword);
         let DeriveInput { attrs, vis, ident, generics, data } = errors.keep(parsed)?;
         let Data::Struct(DataStruct { fields, .. }) = data else {
             errors.on(&ident, format!("{EXPECTED}; write `struct {ident} {{ … }}`"));
