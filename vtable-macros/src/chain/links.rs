@@ -15,9 +15,8 @@ fn shared_name(class: &Ident, role: &str) -> Ident {
     format_ident!("__{}_{role}", name_of(class), span = class.span())
 }
 
-/// rustc finds it ambiguous where a class shadows another, so the name says what to do.
 fn struct_macro(class: &Ident) -> Ident {
-    shared_name(class, "must_not_shadow_another_class")
+    shared_name(class, "struct")
 }
 
 /// Closed by `#[class]`.

@@ -100,9 +100,7 @@ pub fn finish(input: TokenStream) -> TokenStream {
     let expansion = expand::class(&model);
     // After a fallback the subclasses may have taken theirs, and a carrier would expand them twice.
     let last = if answers < model.class.bases.len() {
-        let (link, stub) =
-            (links::instead_of_base(&model, answers), stub::inherited(&model, errors.echo()));
-        Some(quote!(#link #stub))
+        Some(links::instead_of_base(&model, answers))
     } else {
         has_methods.then(|| links::carrier(&model))
     };

@@ -1,8 +1,7 @@
-//! What stands in for a class or base that cannot be expanded, so that its uses report nothing more.
+//! What stands in for a class that cannot be expanded, so that its uses report nothing more.
 
 use crate::{
     errors::Errors,
-    model::Model,
     parse::{Impl, Method},
 };
 use proc_macro2::TokenStream;
@@ -46,18 +45,4 @@ pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
         }
     });
     quote!(#(#attrs)* impl #generics #self_type #bounds { #other_items #(#functions)* } #traits)
-}
-
-/// Allows calls of whatever a first base that never answered might have had.
-pub fn inherited(model: &Model, error: TokenStream) -> Option<TokenStream> {
-    let (name, (generics, arguments, bounds)) =
-        (&model.class.ident, model.class.generics.split_for_impl());
-    model.bases.is_empty().then(|| {
-        quote! {
-            impl #generics ::core::ops::Deref for #name #arguments #bounds {
-                type Target = #error;
-                fn deref(&self) -> &Self::Target { #error }
-            }
-        }
-    })
 }
