@@ -94,3 +94,11 @@ impl Subobject for Part {
         single.into_iter().chain((0..listed).map(move |index| self.listed_base(index)))
     }
 }
+
+/// Exports every type name from a `cdylib`, where the dynamic linker merges it with the host's.
+/// libc++ compares names by address, and rustc hides the symbols that it did not define. It does
+/// list this one in the linker's version script, where it is a pattern. The version keeps two
+/// releases of this crate from defining one symbol.
+#[cfg(target_os = "linux")]
+#[unsafe(export_name = concat!("_ZT[S", env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"), "]*"))]
+static EXPORT_TYPE_NAMES: u8 = 0;
