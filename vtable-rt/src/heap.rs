@@ -47,6 +47,7 @@ mod allocators {
     #[cfg(all(target_env = "msvc", target_pointer_width = "32"))]
     operators!("??2@YAPAXI@Z" "??2@YAPAXIW4align_val_t@std@@@Z" "??3@YAXPAX@Z" "??3@YAXPAXW4align_val_t@std@@@Z");
 
+    #[track_caller]
     const fn layout_of<T: Class>() -> Layout {
         assert!(
             !T::CPP_HEAP || T::RECORD.metrics.shape.abi as u8 == NATIVE_ABI as u8,

@@ -19,6 +19,7 @@ pub struct Plan<const BASES: usize, const FIELDS: usize> {
 
 impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
     /// Lays the class out.
+    #[track_caller]
     pub const fn new(
         shape: Shape,
         mut bases: [Base<'static>; BASES],
@@ -49,6 +50,7 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
 
     /// Fails the build unless `T`, whose fields are at `offsets`, has this layout, and the bases
     /// are where `shared` has them. All instances of a generic class share one RTTI.
+    #[track_caller]
     pub const fn verify<T>(&self, offsets: [usize; FIELDS], shared: &Record<'_>) {
         let mut index = 0;
         while index < FIELDS {
@@ -82,6 +84,7 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
 }
 
 /// Describes a direct base. `id` is the class that the macros believe `B` to be.
+#[track_caller]
 pub const fn base<B: Storage>(id: u64, instance: u64) -> Base<'static> {
     assert!(
         B::RECORD.id == id,

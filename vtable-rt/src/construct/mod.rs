@@ -160,6 +160,7 @@ pub fn never<T>() -> T {
 }
 
 /// Fails the build unless `entries` follow `order`, which is a class's `MEMBERS`.
+#[track_caller]
 pub const fn check_entry_order(order: &[&str], entries: &[&str]) {
     let mut index = 0;
     while index < entries.len() && index < order.len() {

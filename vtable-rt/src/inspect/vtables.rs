@@ -14,7 +14,10 @@ use vtable_abi::Abi;
 /// An object, or an [`Owned`], base field or reference that leads to one.
 ///
 /// `Via` is inferred; it only keeps the implementations apart.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an object of a class")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an object of a class",
+    label = "pass a reference to a `#[class]` object, or to its `Owned`"
+)]
 pub trait Inspect<Via> {
     #[doc(hidden)]
     fn __object(&self) -> Object<'_>;
@@ -103,10 +106,15 @@ impl Slot<'_> {
     /// `F` must be a function pointer with the convention and parameters that the ABI gives the
     /// method.
     pub unsafe fn function<F: Copy>(&self) -> F {
-        const { assert!(size_of::<F>() == size_of::<*const ()>(), "`F` must be a function pointer") };
+        const { check_function_pointer::<F>() };
         // SAFETY: the caller's promise.
         unsafe { mem::transmute_copy(&self.address) }
     }
+}
+
+#[track_caller]
+const fn check_function_pointer<F>() {
+    assert!(size_of::<F>() == size_of::<*const ()>(), "`F` must be a function pointer");
 }
 
 /// Every table of the object that `object` is part of, in address order; none if it has no vptr.
