@@ -23,6 +23,10 @@ mod far {
             pub fn run(&self) -> u8 {
                 self.private_step()
             }
+            #[overrides]
+            fn root_method(&self) -> u8 {
+                4
+            }
             #[virt]
             fn private_step(&self) -> u8 {
                 1
@@ -45,6 +49,7 @@ fn a_base_may_be_renamed_reexported_or_declared_later_and_a_subclass_may_be_loca
     impl Local {
         #[overrides]
         fn root_method(&self) -> u8 {
+            // Reaches `Middle`'s body, although its override is private.
             direct!(self.middle.root_method()) + 10
         }
         #[overrides]
@@ -54,7 +59,7 @@ fn a_base_may_be_renamed_reexported_or_declared_later_and_a_subclass_may_be_loca
     }
 
     stack!(let local = ctor!(Local { middle: Renamed::new() }));
-    assert_eq!((local.upcast::<DeclaredLater>().root_method(), local.run()), (13, 2));
+    assert_eq!((local.upcast::<DeclaredLater>().root_method(), local.run()), (14, 2));
 }
 
 #[methods]

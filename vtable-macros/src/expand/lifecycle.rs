@@ -2,7 +2,7 @@
 
 use super::{
     call::{Call, local},
-    methods::symbol_address,
+    function::symbol_address,
     number, tables,
 };
 use crate::{

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod call;
+mod function;
 mod info;
 mod layout;
 mod lifecycle;
@@ -9,6 +10,7 @@ mod methods;
 mod structure;
 mod tables;
 mod traits;
+mod virtuals;
 
 pub use structure::structure;
 

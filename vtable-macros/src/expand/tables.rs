@@ -1,6 +1,6 @@
 //! The tables: their descriptions, and the words built from those.
 
-use super::{assembly, methods, number};
+use super::{assembly, number, virtuals};
 use crate::model::Model;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -54,7 +54,7 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
 fn function(model: &Model, table: &Table, slot: &Slot) -> TokenStream {
     let (runtime, subobject) = (&model.runtime, number(table.subobject));
     let destructor = match slot.role {
-        Role::Method => return methods::slot_function(model, slot, table.subobject),
+        Role::Method => return virtuals::slot_function(model, slot, table.subobject),
         Role::CompleteDestructor => quote!(complete_destructor),
         Role::DeletingDestructor => quote!(deleting_destructor),
         Role::ScalarDeletingDestructor => quote!(scalar_deleting_destructor),

@@ -102,6 +102,8 @@ impl Resolver<'_> {
             key,
             flags: MethodFlags {
                 is_virtual: method.kind != Kind::Plain,
+                is_public: matches!(method.vis, syn::Visibility::Public(_))
+                    || inherited.iter().any(|inherited| inherited.method.flags.is_public),
                 is_pure: method.options.pure.is_some(),
                 is_final: method.options.is_final.is_some(),
                 is_unsafe: method

@@ -46,6 +46,8 @@ flags!(MethodFlags {
     is_pure = 'p',
     is_final = 'f',
     is_unsafe = 'u',
+    /// It, or something that it overrides, is `pub`.
+    is_public = 'P',
     is_rust = 'r',
     is_stdcall = 's',
     is_cdecl = 'c',
