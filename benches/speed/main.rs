@@ -65,6 +65,7 @@ const LIFETIMES: &[Row] = &[
     ("Depth 1", "delete", "depth_1", CREATE),
     ("Depth 8", "delete", "depth_8", CREATE),
     ("Two bases", "delete", "joined_2", CREATE),
+    ("Constructor and destructor that make calls", "delete", "busy", Goal::ReportOnly),
 ];
 
 /// The heading of the one column that clang compiles.

@@ -4,7 +4,15 @@ int Level<1>::first(int n) const { return value + n; }
 Triple Level<1>::triple(long n) const { return {n, value, n}; }
 int Level<1>::forward(int n) const { return opaque(value + n); }
 
+// Its constructor and destructor need code to clean up after an exception.
+struct Busy : Level<1> {
+    explicit Busy(int n) : Level<1>(n), value(opaque(n)) { opaque(value); }
+    ~Busy() override { opaque(value); }
+    int value;
+};
+
 extern "C" {
+First *cpp_busy(int n) { return new Busy(n); }
 First *cpp_depth_1(int n) { return new Level<1>(n); }
 First *cpp_depth_8(int n) { return new Level<8>(n); }
 First *cpp_joined_2(int n) { return new Joined<2>(n); }

@@ -114,6 +114,25 @@ macro_rules! joined {
 
 joined!(Joined2: Level1, Joined8: Level7);
 
+/// Its constructor and destructor need code to clean up after an exception.
+#[class]
+pub struct Busy {
+    #[base]
+    base: Level1,
+    value: i32,
+}
+
+#[methods]
+impl Busy {
+    fn new(n: i32) -> impl Ctor<Self> {
+        ctor!(Self { base: Level1::new(n), value: opaque(n) }).then(|this| _ = opaque(this.value))
+    }
+    #[overrides]
+    fn drop(&self) {
+        opaque(self.value);
+    }
+}
+
 macro_rules! factories {
     ($($name:ident: $class:ident),*) => {$(
         #[unsafe(no_mangle)]
@@ -123,5 +142,5 @@ macro_rules! factories {
     )*};
 }
 
-factories!(rust_depth_1: Level1, rust_depth_8: Level8);
+factories!(rust_depth_1: Level1, rust_depth_8: Level8, rust_busy: Busy);
 factories!(rust_joined_2: Joined2, rust_joined_8: Joined8);
