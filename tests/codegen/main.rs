@@ -21,8 +21,6 @@ fn known_excess(target: &str, function: &str) -> usize {
     match (function, target) {
         // rustc zeroes the register of an empty struct, which clang leaves undefined.
         (EMPTY_ARGUMENT, "aarch64-unknown-linux-gnu" | "aarch64-pc-windows-msvc") => 1,
-        // We follow g++, which gives an empty struct a stack slot there. clang does not.
-        (EMPTY_ARGUMENT, "i686-unknown-linux-gnu") => 2,
         // rustc starts a temporary's lifetime between the load of the slot and the call, and LLVM
         // then keeps them as two instructions.
         (EMPTY_ARGUMENT, "i686-pc-windows-msvc")
