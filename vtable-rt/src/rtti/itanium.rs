@@ -80,12 +80,12 @@ impl Subobject for Part {
         let form = unsafe { record_of(self.type_info) };
         // SAFETY: as above.
         let (single, listed) = match unsafe { name_of(form) }.to_bytes() {
-            // SAFETY: this form has one base, at offset 0, after the name.
             b"N10__cxxabiv120__si_class_type_infoE" => {
+                // SAFETY: this form has one base, at offset 0, after the name.
                 (Some(unsafe { read(self.type_info, 2 * WORD) }), 0)
             }
-            // SAFETY: this form has flags and then a count after the name.
             b"N10__cxxabiv121__vmi_class_type_infoE" => {
+                // SAFETY: this form has flags and then a count after the name.
                 (None, unsafe { read(self.type_info, 2 * WORD + 4) })
             }
             _ => (None, 0),
