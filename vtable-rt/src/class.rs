@@ -8,8 +8,8 @@ use core::{any::TypeId, marker::PhantomData};
 /// # Safety
 /// Only the macros implement it. Its hidden items must describe the type exactly.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a complete class",
-    label = "add `#[methods] impl {Self} {{}}` in the module of its `#[class]` struct",
+    message = "`{Self}` is not a class",
+    label = "use a class here, or add `#[class]` and `#[methods]` to this type",
     note = "a class is a `#[class]` struct with exactly one `#[methods]` block, which may be empty"
 )]
 pub unsafe trait Class: Storage {

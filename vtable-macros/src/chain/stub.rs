@@ -35,12 +35,13 @@ pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
                     const RECORD: &'static runtime::Record<'static> = #error;
                 }
                 unsafe impl #generics public::Class #rest {
+                    type IsPolymorphic = runtime::Flag<true>;
+                    type HasVirtualDestructor = runtime::Flag<true>;
+                    type IsConcrete = runtime::Flag<true>;
+                    type IsCastTarget = runtime::Flag<false>;
                     const MEMBERS: &'static [&'static str] = #error;
                     const INFO: &'static runtime::ClassInfo = #error;
                 }
-                unsafe impl #generics public::Concrete #rest {}
-                unsafe impl #generics public::Polymorphic #rest {}
-                unsafe impl #generics public::VirtualDestructor #rest {}
             };
         }
     });

@@ -168,5 +168,11 @@ impl Method {
 /// A parameter list without its `...`.
 fn without_variadic(token: &TokenTree) -> TokenTree {
     let Some(list) = as_group(token, Delimiter::Parenthesis) else { return token.clone() };
-    refill(list, list.stream().into_iter().filter(|token| !is_punct(token, '.')).collect())
+    let tokens: Vec<_> = list.stream().into_iter().collect();
+    let is_variadic = |parameter: &[TokenTree]| parameter.iter().any(|token| is_punct(token, '.'));
+    let parameters = tokens.split_inclusive(|token| is_punct(token, ','));
+    refill(
+        list,
+        parameters.filter(|parameter| !is_variadic(parameter)).flatten().cloned().collect(),
+    )
 }

@@ -115,15 +115,15 @@ impl Parameter {
         let attrs = list.call(Attribute::parse_outer)?;
         let mut pattern = TokenStream::new();
         while !list.peek(Token![:]) || list.peek(Token![::]) {
-            if list.peek(Token![...]) {
-                return Err(list.error("variadic methods are not supported; declare the slot without `...` and do not call it"));
-            } else if list.peek(Token![::]) {
+            refuse_variadic(list)?;
+            if list.peek(Token![::]) {
                 list.parse::<Token![::]>()?.to_tokens(&mut pattern);
             } else {
                 list.parse::<TokenTree>()?.to_tokens(&mut pattern);
             }
         }
         list.parse::<Token![:]>()?;
+        refuse_variadic(list)?;
         let ty = list.parse()?;
         list.parse::<Option<Token![,]>>()?;
         let name = match syn::parse2::<Ident>(pattern.clone()) {
@@ -136,4 +136,10 @@ impl Parameter {
             ty,
         }))
     }
+}
+
+fn refuse_variadic(list: ParseStream<'_>) -> syn::Result<()> {
+    let message =
+        "variadic methods are not supported; declare the slot without `...` and do not call it";
+    if list.peek(Token![...]) { Err(list.error(message)) } else { Ok(()) }
 }

@@ -1,0 +1,25 @@
+use vtable_rt::prelude::*;
+
+#[class]
+#[repr(packed)]
+struct Packed {
+    id: u32,
+}
+#[methods]
+impl Packed {}
+
+#[class]
+#[repr(align(3))]
+struct Odd {}
+#[methods]
+impl Odd {}
+
+#[class]
+#[derive(Debug, Clone, Copy)]
+struct Copied {}
+#[methods]
+impl Copied {}
+
+fn main() {
+    println!("{:?}", Owned::new(ctor!(Copied {})));
+}

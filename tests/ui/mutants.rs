@@ -1,0 +1,129 @@
+//! No input makes a macro panic.
+
+use fastrand::Rng;
+use regex_lite::Regex;
+use std::{
+    env,
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+const MUTANTS: usize = 400;
+/// Each `// ---` starts a group of classes that depends on no other.
+const VALID: &str = include_str!("valid.rs");
+const EXTRA_TOKENS: [&str; 24] = [
+    "()",
+    "{}",
+    "[]",
+    "<>",
+    "...",
+    "!",
+    "_",
+    "'static",
+    "r#fn",
+    "é",
+    "\"\"",
+    "\"a\\tb\"",
+    "\"::\"",
+    "99999999999999999999999",
+    "mut",
+    "async",
+    "dyn",
+    "where",
+    "drop",
+    "#[base]",
+    "#[virt]",
+    "#[overrides]",
+    "#[cfg()]",
+    "#[cfg_attr()]",
+];
+
+fn tokens(source: &str) -> Vec<&str> {
+    let token = Regex::new(r#"//.*|"[^"]*"|'?\w+|::|->|\S"#).unwrap();
+    let all = token.find_iter(source).map(|found| found.as_str());
+    all.filter(|token| !token.starts_with("//")).collect()
+}
+
+/// Leaves the brackets alone, since rustc gives up on a file in which they do not match.
+fn mutate(mut tokens: Vec<&str>, random: &mut Rng) -> String {
+    let is_free = |token: &str| !["(", ")", "[", "]", "{", "}", "/"].contains(&token);
+    let free: Vec<_> = (0..tokens.len()).filter(|&at| is_free(tokens[at])).collect();
+    for _ in 0..random.usize(1..=2) {
+        let [at, other] = [(); 2].map(|()| free[random.usize(..free.len())]);
+        let same_sort = |&&other: &&usize| {
+            let is_word = |token: &str| token.starts_with(char::is_alphabetic);
+            is_word(tokens[other]) == is_word(tokens[at])
+        };
+        match random.u8(..5) {
+            0 => tokens[at] = "",
+            1 => tokens.swap(at, other),
+            2 => tokens[at] = EXTRA_TOKENS[random.usize(..EXTRA_TOKENS.len())],
+            // These mostly stay Rust syntax, so they get past rustc's parser.
+            _ => {
+                let candidates: Vec<_> = free.iter().filter(same_sort).collect();
+                tokens[at] = tokens[**random.choice(&candidates).unwrap()];
+            }
+        }
+    }
+    tokens.join(" ")
+}
+
+fn runtime_library() -> PathBuf {
+    let build = Command::new(env!("CARGO"))
+        .args(["build", "--offline", "--package=vtable-rt", "--message-format=json"])
+        .output()
+        .unwrap();
+    assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
+    let artifacts = String::from_utf8(build.stdout).unwrap();
+    Regex::new(r#"[^"]*/libvtable_rt\.rlib"#).unwrap().find(&artifacts).unwrap().as_str().into()
+}
+
+/// What rustc says about the mutants. Fails if a macro panics on one.
+fn diagnostics(mutants: &[String], runtime: &Path) -> String {
+    // Inside a macro call, most syntax errors end only their own mutant.
+    let mut source =
+        "macro_rules! isolate { ($($all:tt)*) => { use vtable_rt::prelude::*; $($all)* } }"
+            .to_owned();
+    for (index, mutant) in mutants.iter().enumerate() {
+        writeln!(source, "mod mutant{index} {{ isolate! {{ {mutant} }} }}").unwrap();
+    }
+    // rustc reports this only once it has expanded everything.
+    source.push_str("end_of_expansion!();");
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("mutants.rs"), source).unwrap();
+    let check = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+        .args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--error-format=short"])
+        .args(["-Awarnings", &format!("--extern=vtable_rt={}", runtime.display()), "-L"])
+        .arg(runtime.with_file_name("deps"))
+        .arg("--out-dir")
+        .args([folder.path(), &folder.path().join("mutants.rs")])
+        .output()
+        .unwrap();
+    let text = String::from_utf8(check.stderr).unwrap();
+
+    let panic = Regex::new(r":(\d+):\d+: error: .*(macro|attribute|derive) panicked.*").unwrap();
+    if let Some(found) = panic.captures(&text) {
+        panic!("{}\n{}", &found[0], mutants[found[1].parse::<usize>().unwrap() - 1]);
+    }
+    assert_eq!(check.status.code(), Some(1), "rustc did not just report errors:\n{text}");
+    if text.contains("cannot find macro `end_of_expansion`") || mutants.len() == 1 {
+        return text;
+    }
+    // Some syntax errors stop rustc altogether, and would hide the other mutants.
+    mutants.chunks(mutants.len().div_ceil(4)).map(|part| diagnostics(part, runtime)).collect()
+}
+
+#[test]
+fn no_mutant_of_a_valid_class_makes_a_macro_panic() {
+    let groups: Vec<_> = VALID.split("// ---").skip(1).map(tokens).collect();
+    let mut random = Rng::with_seed(1);
+    let originals = groups.iter().cycle().take(MUTANTS);
+    let mutants: Vec<_> = originals.map(|group| mutate(group.clone(), &mut random)).collect();
+    let text = diagnostics(&mutants, &runtime_library());
+    for stage in ["has no option", "overrides nothing", "needs an entry", "not a complete class"] {
+        assert!(text.contains(stage), "no mutant got as far as \"{stage}\"");
+    }
+}
