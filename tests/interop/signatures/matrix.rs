@@ -1,5 +1,7 @@
 //! Every kind of value, as argument and result, over every route between the two languages.
 
+#![expect(clippy::too_many_arguments, reason = "the calls must run out of registers")]
+
 use super::{
     frame::{Address, Arguments, Frame, check, receive},
     values::*,
