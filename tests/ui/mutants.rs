@@ -13,6 +13,7 @@ use std::{
 const MUTANTS: usize = 400;
 /// Each `// ---` starts a group of classes that depends on no other.
 const VALID: &str = include_str!("valid.rs");
+const KEYWORDS: [&str; 8] = ["const", "fn", "impl", "pub", "self", "struct", "unsafe", "where"];
 const EXTRA_TOKENS: [&str; 24] = [
     "()",
     "{}",
@@ -50,21 +51,18 @@ fn tokens(source: &str) -> Vec<&str> {
 fn mutate(mut tokens: Vec<&str>, random: &mut Rng) -> String {
     let is_free = |token: &str| !["(", ")", "[", "]", "{", "}", "/"].contains(&token);
     let free: Vec<_> = (0..tokens.len()).filter(|&at| is_free(tokens[at])).collect();
+    let is_name =
+        |token: &str| token.starts_with(char::is_alphabetic) && !KEYWORDS.contains(&token);
+    let names: Vec<_> = free.iter().copied().filter(|&at| is_name(tokens[at])).collect();
     for _ in 0..random.usize(1..=2) {
         let [at, other] = [(); 2].map(|()| free[random.usize(..free.len())]);
-        let same_sort = |&&other: &&usize| {
-            let is_word = |token: &str| token.starts_with(char::is_alphabetic);
-            is_word(tokens[other]) == is_word(tokens[at])
-        };
-        match random.u8(..5) {
+        let [name, other_name] = [(); 2].map(|()| names[random.usize(..names.len())]);
+        match random.u8(..8) {
             0 => tokens[at] = "",
             1 => tokens.swap(at, other),
             2 => tokens[at] = EXTRA_TOKENS[random.usize(..EXTRA_TOKENS.len())],
-            // These mostly stay Rust syntax, so they get past rustc's parser.
-            _ => {
-                let candidates: Vec<_> = free.iter().filter(same_sort).collect();
-                tokens[at] = tokens[**random.choice(&candidates).unwrap()];
-            }
+            // These stay Rust syntax, so they get past the parsers.
+            _ => tokens[name] = tokens[other_name],
         }
     }
     tokens.join(" ")
@@ -123,7 +121,9 @@ fn no_mutant_of_a_valid_class_makes_a_macro_panic() {
     let originals = groups.iter().cycle().take(MUTANTS);
     let mutants: Vec<_> = originals.map(|group| mutate(group.clone(), &mut random)).collect();
     let text = diagnostics(&mutants, &runtime_library());
-    for stage in ["has no option", "overrides nothing", "needs an entry", "not a complete class"] {
+    for stage in
+        ["has no option", "overrides nothing", "no direct base or field", "not a complete class"]
+    {
         assert!(text.contains(stage), "no mutant got as far as \"{stage}\"");
     }
 }
