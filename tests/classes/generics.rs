@@ -136,6 +136,31 @@ where
     }
 }
 
+#[class]
+struct Quoted<'text, T> {
+    #[base]
+    base: Show,
+    text: &'text T,
+}
+
+#[methods]
+impl<U: Display> Quoted<'_, U> {
+    #[overrides]
+    fn show(&self) -> String {
+        format!("'{}'", self.text)
+    }
+    fn copy(&self) -> Owned<Self> {
+        let text = self.text;
+        Owned::new(ctor!(Quoted { text, base: Show::new() }))
+    }
+}
+
+#[test]
+fn a_block_may_rename_and_elide_parameters() {
+    stack!(let quoted = ctor!(Quoted<u8> { base: Show::new(), text: &5 }));
+    assert_eq!(quoted.copy().base.show(), "'5'");
+}
+
 #[test]
 fn classes_and_their_bases_may_borrow() {
     let (text, shortest) = (String::from("a bb ccc"), 2);

@@ -203,3 +203,43 @@ fn identical_classes_from_one_macro_stay_distinct() {
     assert!(node.dynamic_cast::<other::Node>().is_none());
     assert!(Owned::new(other::Node::new(4)).dynamic_cast::<one::Node>().is_none());
 }
+
+macro_rules! tripled {
+    ($value:expr) => {
+        #[class]
+        struct Tripled {
+            entry: usize,
+            local: usize,
+            array: [u8; 3 * $value],
+        }
+
+        #[methods]
+        impl Tripled {
+            // Also the name of a hidden constant.
+            const TABLES: usize = 3 * $value;
+
+            fn new() -> impl Ctor<Self> {
+                let local = 3 * $value;
+                ctor!(Self { entry: 3 * $value, local, array: Default::default() })
+            }
+            #[virt(rust)]
+            fn all(&self, parameter: [u8; 3 * $value]) -> [usize; 6] {
+                [
+                    self.entry,
+                    self.local,
+                    self.array.len(),
+                    Self::TABLES,
+                    parameter.len(),
+                    3 * $value,
+                ]
+            }
+        }
+    };
+}
+
+tripled!(1 + 1);
+
+#[test]
+fn a_macro_fragment_keeps_its_grouping() {
+    assert_eq!(Owned::new(Tripled::new()).all(Default::default()), [6; 6]);
+}

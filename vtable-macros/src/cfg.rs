@@ -86,7 +86,7 @@ fn rewrite(group: &Group, evaluate: Evaluate<'_>) -> TokenTree {
                 tokens.next_if(|next| as_group(next, Delimiter::Bracket).is_some())
         {
             for meta in resolve(attribute.stream(), evaluate) {
-                result.extend([token.clone(), refill(&attribute, meta)]);
+                result.extend([token.clone(), refill(&attribute, meta).into()]);
             }
         } else if let Some(inner) =
             as_group(&token, Delimiter::Parenthesis).or(as_group(&token, Delimiter::None))
@@ -96,7 +96,7 @@ fn rewrite(group: &Group, evaluate: Evaluate<'_>) -> TokenTree {
             result.extend([token]);
         }
     }
-    refill(group, result)
+    refill(group, result).into()
 }
 
 /// The attributes that one stands for. It asks the same questions whatever the answers.

@@ -6,7 +6,7 @@ use crate::{
     tokens::{as_group, is_ident, is_punct, located, name_of, refill},
 };
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::{
     Attribute, Path, PathArguments,
     parse::{Parse, ParseStream},
@@ -14,26 +14,45 @@ use syn::{
     token,
 };
 
-/// Tells each `ctor!(Self { … })` in a method's body what members the class has.
-pub fn supply_members(body: &Group, class: &Struct) -> TokenTree {
+/// Tells each `ctor!(Self { … })` in a method's body what members the class has. `None` if that
+/// changes nothing.
+///
+/// rustc forgets the grouping of a `macro_rules!` fragment among tokens that were put together anew,
+/// so only the groups around such a call are rebuilt, and none that holds a longer fragment.
+pub fn supply_members(body: &Group, class: &Struct) -> Option<Group> {
     let mut tokens: Vec<_> = body.stream().into_iter().collect();
+    let is_fragment = |token| {
+        as_group(token, Delimiter::None)
+            .is_some_and(|group| group.stream().into_iter().nth(1).is_some())
+    };
+    if tokens.iter().any(is_fragment) {
+        return None;
+    }
+    let mut is_changed = false;
     for index in 0..tokens.len() {
         let TokenTree::Group(group) = &tokens[index] else { continue };
+        let nested = supply_members(group, class);
         let is_ctor = matches!(&tokens[..index], [.., name, bang] if is_punct(bang, '!') && is_ident(name, "ctor"));
-        let mut replacement = supply_members(group, class);
-        if is_ctor
-            && let TokenTree::Group(arguments) = &replacement
-            && let [TokenTree::Ident(name), entries] =
-                &arguments.stream().into_iter().collect::<Vec<_>>()[..]
-            && (name == "Self" || *name == class.ident)
-            && as_group(entries, Delimiter::Brace).is_some()
-        {
-            let members = class.members().map(|member| &member.ident);
-            replacement = refill(arguments, quote!(@members [#(#members)*] #name #entries));
+        let supplied =
+            is_ctor.then(|| with_members(nested.as_ref().unwrap_or(group), class)).flatten();
+        if let Some(replacement) = supplied.or(nested) {
+            (tokens[index], is_changed) = (replacement.into(), true);
         }
-        tokens[index] = replacement;
     }
-    refill(body, tokens.into_iter().collect())
+    is_changed.then(|| refill(body, tokens.into_iter().collect()))
+}
+
+fn with_members(arguments: &Group, class: &Struct) -> Option<Group> {
+    let [TokenTree::Ident(name), entries] = &arguments.stream().into_iter().collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    let is_own =
+        (name == "Self" || *name == class.ident) && as_group(entries, Delimiter::Brace).is_some();
+    // The bare name of a generic class is not a type.
+    let name = if class.is_template() { Ident::new("Self", name.span()) } else { name.clone() };
+    let members = class.members().map(|member| &member.ident);
+    is_own.then(|| refill(arguments, quote!(@members [#(#members)*] #name #entries)))
 }
 
 struct Input {
@@ -132,12 +151,9 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         }
     };
 
-    let [place, address, member, guard, failure] =
-        ["place", "address", "member", "guard", "failure"]
+    let [place, address, member, guard, guards, failure] =
+        ["place", "address", "member", "guard", "guards", "failure"]
             .map(|name| Ident::new(name, Span::mixed_site()));
-    let guards: Vec<_> = (0..entries.len())
-        .map(|index| format_ident!("built{index}", span = Span::mixed_site()))
-        .collect();
     let attrs: Vec<_> = entries.iter().map(|Entry { attrs, .. }| quote!(#(#attrs)*)).collect();
     let names: Vec<_> = entries.iter().map(|entry| &entry.name).collect();
     let inits = entries.iter().map(|Entry { name, value, .. }| {
@@ -161,15 +177,15 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
             }
             #[allow(unused_variables)]
             let #address = #place.as_ptr();
+            let #guards = ();
             #(
                 #attrs let #member = unsafe { #runtime::member(&raw mut (*#address).#names) };
                 #attrs let #guards = match #inits {
-                    ::core::result::Result::Ok(#guard) => #guard,
+                    ::core::result::Result::Ok(#guard) => (#guard, #guards),
                     ::core::result::Result::Err(#failure) => return ::core::result::Result::Err(#failure.convert()),
                 };
             )*
-            #(#attrs ::core::mem::forget(#guards);)*
-            ::core::result::Result::Ok(unsafe { #place.finish() })
+            ::core::result::Result::Ok(unsafe { #place.finish(#guards) })
         })
     })
 }

@@ -1,8 +1,8 @@
 //! `direct!`.
 
-use crate::tokens::{as_group, name_of, unwrapped};
+use crate::tokens::{as_group, keep_grouping, name_of, unwrapped};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::format_ident;
+use quote::{format_ident, quote};
 
 /// The name under which a virtual method's body can be called.
 pub fn body_name(method: &Ident) -> Ident {
@@ -16,7 +16,9 @@ pub fn expand(call: TokenStream) -> syn::Result<TokenStream> {
             if as_group(arguments, Delimiter::Parenthesis).is_some() && method != "drop" =>
         {
             *method = body_name(method);
-            Ok(tokens.into_iter().collect())
+            let arguments = tokens.pop();
+            let callee = keep_grouping(tokens.into_iter().collect());
+            Ok(quote!(#callee #arguments))
         }
         _ => Err(syn::Error::new_spanned(
             call,

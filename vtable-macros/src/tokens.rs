@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use syn::{GenericArgument, Lifetime, PathArguments, PathSegment, Type, ext::IdentExt};
+use syn::{Expr, GenericArgument, Lifetime, PathArguments, PathSegment, Type, ext::IdentExt};
 
 const PRIMITIVES: [&str; 13] =
     ["bool", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
@@ -35,10 +35,31 @@ pub fn as_group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
 }
 
 /// `group` with other contents.
-pub fn refill(group: &Group, contents: TokenStream) -> TokenTree {
+pub fn refill(group: &Group, contents: TokenStream) -> Group {
     let mut refilled = Group::new(group.delimiter(), contents);
     refilled.set_span(group.span());
-    refilled.into()
+    refilled
+}
+
+/// Puts parentheses around `macro_rules!` fragments such as `1 + 1`. rustc ignores their invisible
+/// group once a macro has taken the tokens apart, which would make `3 * $e` four.
+pub fn keep_grouping(stream: TokenStream) -> TokenStream {
+    let regroup = |token| match token {
+        TokenTree::Group(group) => {
+            let is_operation = group.delimiter() == Delimiter::None
+                && matches!(syn::parse2(group.stream()), Ok(Expr::Binary(_) | Expr::Cast(_)))
+                && syn::parse2::<Type>(group.stream()).is_err();
+            let contents = keep_grouping(group.stream());
+            if is_operation {
+                Group::new(Delimiter::Parenthesis, contents)
+            } else {
+                refill(&group, contents)
+            }
+            .into()
+        }
+        other => other,
+    };
+    stream.into_iter().map(regroup).collect()
 }
 
 /// The tokens, with their meaning unchanged, for errors to be shown at `span`.
@@ -155,7 +176,7 @@ pub fn replace_idents(
                 replacement(ident, follows_quote).unwrap_or_else(|| token.into())
             }
             TokenTree::Group(group) => {
-                refill(group, replace_idents(group.stream(), replacement)).into()
+                refill(group, replace_idents(group.stream(), replacement)).into_token_stream()
             }
             _ => token.into(),
         }

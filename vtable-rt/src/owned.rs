@@ -168,3 +168,9 @@ impl<T: Class + fmt::Debug> fmt::Debug for Owned<T> {
         T::fmt(self, formatter)
     }
 }
+
+impl<T: Class + fmt::Display> fmt::Display for Owned<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        T::fmt(self, formatter)
+    }
+}

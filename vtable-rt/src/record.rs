@@ -1,6 +1,6 @@
 //! Runs the layout rules on a class's real types, and checks that Rust's struct came out the same.
 
-use crate::storage::Storage;
+use crate::storage::{IsHead, Storage};
 use core::{
     cell::{Cell, UnsafeCell},
     marker::PhantomData,
@@ -119,6 +119,11 @@ impl<T: Objects> Probe<T> {
     pub const RECORD: Option<&'static Record<'static>> = Some(T::Class::RECORD);
 }
 
+impl<T: Storage<Head: IsHead>> Probe<T> {
+    /// 1 for a class.
+    pub const OBJECTS: usize = 1;
+}
+
 #[allow(drop_bounds)]
 impl<T: Drop> Probe<T> {
     /// Whether it has an `impl Drop` of its own.
@@ -129,6 +134,8 @@ impl<T: Drop> Probe<T> {
 pub trait ProbeDefaults {
     /// No class.
     const RECORD: Option<&'static Record<'static>> = None;
+    /// 0 for a value.
+    const OBJECTS: usize = 0;
     /// No `impl Drop`.
     const DROP: ImplDrop<false> = ImplDrop;
 }

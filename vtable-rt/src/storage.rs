@@ -29,6 +29,8 @@ pub unsafe trait Storage: Sized {
     type State;
     /// Its [`Key`](crate::class::Key).
     type Key;
+    /// How many of its bases and fields its destructor destroys as objects.
+    const OBJECTS: usize = 0;
     /// The layout, checked against the struct.
     const RECORD: &'static Record<'static>;
 }

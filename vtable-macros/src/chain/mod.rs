@@ -10,7 +10,7 @@ use crate::{
     expand,
     model::Model,
     parse::{ClassOptions, Impl, Request, Struct},
-    tokens::{as_group, hash, last_segment},
+    tokens::{as_group, hash, keep_grouping, last_segment},
 };
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -18,6 +18,7 @@ use quote::{ToTokens, quote};
 /// `#[class]`.
 pub fn class(options: TokenStream, item: TokenStream) -> TokenStream {
     let runtime = ClassOptions::parse(options.clone(), &mut Errors::default()).runtime;
+    let item = keep_grouping(item);
     let input = quote!((#options) #item);
     cfg::ask(&runtime, unique_id(&item), "class", &input).unwrap_or_else(|| declare(options, item))
 }
@@ -40,7 +41,8 @@ pub fn unique_id(item: &TokenStream) -> u64 {
     // expansion's syntax context differs then, and only `Debug` shows it.
     let site = format!("{:?}", Span::call_site());
     let context = site.split(" bytes").next();
-    let package = ["CARGO_CRATE_NAME", "CARGO_PKG_VERSION"].map(|name| std::env::var(name).ok());
+    let package = ["CARGO_CRATE_NAME", "CARGO_BIN_NAME", "CARGO_PKG_VERSION"]
+        .map(|name| std::env::var(name).ok());
     hash((package, proc_macro::Span::call_site().file(), context, item.to_string()))
 }
 

@@ -59,6 +59,8 @@ pub fn expand(model: &Model) -> TokenStream {
     let header = model.impl_for_struct(quote!(#runtime::Storage for));
     let no_drop = (model.mode != Mode::Pod)
         .then(|| quote_spanned!(class.ident.span()=> #runtime::Probe::<Self>::DROP.refuse();));
+    let base_count = class.bases.len();
+    let member_types = class.data().map(|field| &field.ty).filter(|ty| !is_scalar(ty));
     let verify_now = (!class.is_template()).then(|| model.as_static(quote!(Self))).into_iter();
     quote! {
         #[allow(unused_imports)]
@@ -71,6 +73,7 @@ pub fn expand(model: &Model) -> TokenStream {
         #state_item
         unsafe #header {
             #hidden_types
+            const OBJECTS: usize = #base_count #(+ #runtime::Probe::<#member_types>::OBJECTS)*;
             type State = #state;
             type Key = #runtime::Key<#id>;
             const RECORD: &'static #runtime::Record<'static> = { #no_drop #record };

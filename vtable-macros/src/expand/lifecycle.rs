@@ -64,13 +64,14 @@ pub fn class_items(model: &Model) -> TokenStream {
 fn set_vptrs(model: &Model) -> Option<TokenStream> {
     let (runtime, this, reference) = (&model.runtime, local("this"), tables::reference(model));
     let offsets = model.tables().tables.iter().map(|table| model.offset_of(table.subobject));
+    let public = &model.public;
     let starts = tables::starts(model).0.into_iter().map(number);
     model.is_dynamic().then(|| {
         quote! {
             const TABLES: &'static [#runtime::Word] = #reference;
             #[inline(always)]
             unsafe fn set_vptrs(#this: *mut Self) {
-                unsafe { #(#runtime::set_vptr(#this.cast(), #offsets, Self::TABLES, #starts);)* }
+                unsafe { #(#runtime::set_vptr(#this.cast(), #offsets, <Self as #public::Class>::TABLES, #starts);)* }
             }
         }
     })

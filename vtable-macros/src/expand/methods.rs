@@ -7,7 +7,6 @@ use super::{
     virtuals::Virtual,
 };
 use crate::{
-    ctor,
     model::{MethodFlags, Model},
     parse::{Kind, Method, Signature},
 };
@@ -43,13 +42,11 @@ pub fn expand(model: &Model) -> TokenStream {
                 signature,
                 model.resolved[index].summary.flags,
             )),
-            (_, Some(body)) if !method.has_receiver => {
-                let body = ctor::supply_members(body, &model.class);
+            (_, body) => {
                 let allow =
                     (method.ident == "new").then(|| quote!(#[allow(clippy::new_ret_no_self)]));
                 visible.extend(quote!(#(#attrs)* #allow #vis #(#head)* #body));
             }
-            (_, body) => visible.extend(quote!(#(#attrs)* #vis #(#head)* #body)),
         }
     }
     let (attrs, other_items, header) =

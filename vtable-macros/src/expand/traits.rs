@@ -123,8 +123,8 @@ fn ancestors(model: &Model) -> TokenStream {
 impl Model {
     /// The type of a subobject. The path by which its own subclass named it may not be in scope.
     pub(super) fn class_of(&self, subobject: usize) -> TokenStream {
-        let (runtime, own) = (&self.runtime, self.struct_type());
-        let (mut ty, mut class, mut within) = (own.clone(), self.id, subobject);
+        let runtime = &self.runtime;
+        let (mut ty, mut class, mut within) = (quote!(Self), self.id, subobject);
         while let Some((index, (base, first))) = self
             .ancestry
             .hierarchy
@@ -133,7 +133,7 @@ impl Model {
             .take_while(|(_, (_, first))| *first <= within)
             .last()
         {
-            ty = quote!(<#ty as #runtime::DirectBase<#own, #index>>::Class);
+            ty = quote!(<#ty as #runtime::DirectBase<Self, #index>>::Class);
             (class, within) = (base, within - first);
         }
         ty

@@ -35,7 +35,6 @@ pub struct Method {
     pub head: Vec<TokenTree>,
     /// Parsed only where more than the body is generated. `None` too if it was refused.
     pub signature: Option<Signature>,
-    pub has_receiver: bool,
     pub body: Option<Group>,
     /// Whether it was refused, and is now a plain function.
     pub is_broken: bool,
@@ -51,7 +50,7 @@ impl Method {
     ) -> syn::Result<Self> {
         let name_at = head.iter().position(|token| is_ident(token, "fn")).map_or(0, |at| at + 1);
         let ident: Ident = syn::parse2(head.get(name_at).into_token_stream())?;
-        let (has_receiver, is_receiver_sound) = receiver::check(&mut head, errors);
+        let is_receiver_sound = receiver::check(&mut head, errors);
         let mut method = Self {
             attrs: Vec::new(),
             vis,
@@ -61,7 +60,6 @@ impl Method {
             link_name: None,
             head,
             signature: None,
-            has_receiver,
             body,
             is_broken: false,
         };
@@ -130,6 +128,16 @@ impl Method {
         if self.kind != Kind::Plain && signature.receiver.is_none() {
             return refuse("a virtual method needs an object; add `&self` as its first parameter");
         }
+        let is_lost_in_a_table = |attribute: &&Attribute| {
+            attribute.path().is_ident("track_caller")
+                || (attribute.path().is_ident("target_feature") && signature.unsafety.is_none())
+        };
+        if let Some(attribute) = self.attrs.iter().find(is_lost_in_a_table) {
+            return Err(syn::Error::new_spanned(
+                attribute,
+                "a call through a slot cannot honour this attribute; move it to a non-virtual function that this one calls",
+            ));
+        }
         let opaque = signature
             .types()
             .filter(|_| !signature.is_constructor())
@@ -175,4 +183,5 @@ fn without_variadic(token: &TokenTree) -> TokenTree {
         list,
         parameters.filter(|parameter| !is_variadic(parameter)).flatten().cloned().collect(),
     )
+    .into()
 }

@@ -4,7 +4,7 @@ use super::{Kind, Method};
 use crate::{
     cfg,
     errors::Errors,
-    tokens::{as_group, is_ident, is_punct, last_segment},
+    tokens::{as_group, is_ident, is_punct, keep_grouping, last_segment},
 };
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 use quote::quote;
@@ -107,9 +107,10 @@ impl Impl {
             for mark in marks {
                 errors.on(mark, "this attribute is for a `fn` written out in the block; remove it");
             }
-            self.other_items.extend(quote!(#(#attrs)* #vis #(#head)* #end));
+            self.other_items.extend(keep_grouping(quote!(#(#attrs)* #vis #(#head)* #end)));
         } else {
             let body = as_group(&end, Delimiter::Brace).cloned();
+            let head = keep_grouping(head.into_iter().collect()).into_iter().collect();
             self.methods.push(Method::parse(attrs, vis, head, body, errors)?);
         }
         Ok(())

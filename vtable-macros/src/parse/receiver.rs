@@ -7,8 +7,8 @@ use crate::{
 use proc_macro2::{Delimiter, TokenTree};
 use quote::quote;
 
-/// Whether there is a receiver, and whether it is a shared reference. Any other becomes one.
-pub fn check(head: &mut [TokenTree], errors: &mut Errors) -> (bool, bool) {
+/// Whether the receiver, if there is one, is a shared reference. Any other becomes one.
+pub fn check(head: &mut [TokenTree], errors: &mut Errors) -> bool {
     let mut angles = 0_i32;
     let is_parameter_list = |index: &usize| {
         let follows_dash = *index > 0 && is_punct(&head[index - 1], '-');
@@ -17,15 +17,15 @@ pub fn check(head: &mut [TokenTree], errors: &mut Errors) -> (bool, bool) {
         angles == 0
             && matches!(&head[*index], TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
     };
-    let Some(at) = (0..head.len()).find(is_parameter_list) else { return (false, true) };
-    let TokenTree::Group(list) = &head[at] else { return (false, true) };
+    let Some(at) = (0..head.len()).find(is_parameter_list) else { return true };
+    let TokenTree::Group(list) = &head[at] else { return true };
     let tokens: Vec<_> =
         list.stream().into_iter().flat_map(|token| unwrapped(token.into())).collect();
     let (first, rest) = tokens
         .split_at(tokens.iter().position(|token| is_punct(token, ',')).unwrap_or(tokens.len()));
     let pattern = first.split(|token| is_punct(token, ':')).next().unwrap_or_default();
     let Some(self_token) = pattern.last().filter(|last| is_ident(last, "self")) else {
-        return (false, true);
+        return true;
     };
     let reference = first.get(pattern.len() + 1..).unwrap_or(first);
     let is_shared = reference.first().is_some_and(|first| is_punct(first, '&'))
@@ -35,7 +35,7 @@ pub fn check(head: &mut [TokenTree], errors: &mut Errors) -> (bool, bool) {
     }
     if !is_shared || first.len() > pattern.len() {
         let lifetime = reference.iter().skip_while(|token| !is_punct(token, '\'')).take(2);
-        head[at] = refill(list, quote!(& #(#lifetime)* #self_token #(#rest)*));
+        head[at] = refill(list, quote!(& #(#lifetime)* #self_token #(#rest)*)).into();
     }
-    (true, is_shared)
+    is_shared
 }

@@ -4,7 +4,10 @@
 //! and classes have inherent methods, and everything else falls through `Deref` to [`Value`].
 
 use super::{Ctor, Place};
-use crate::{Base, Class, Concrete, storage::IsHead};
+use crate::{
+    Base, Class, Concrete,
+    storage::{IsHead, Storage},
+};
 use core::{convert::Infallible, ops::Deref};
 
 /// The base or field at `address`.
@@ -40,7 +43,7 @@ impl<B, Owner: Class, const INDEX: usize> Member<Base<B, Owner, INDEX>> {
     }
 }
 
-impl<T: Class<Head: IsHead>> Member<T> {
+impl<T: Storage<Head: IsHead>> Member<T> {
     /// Constructs the member object.
     #[inline(always)]
     pub fn init<E>(&self, ctor: impl Ctor<T, E>) -> Result<Destroy<T>, Failure<E>>
@@ -52,7 +55,10 @@ impl<T: Class<Head: IsHead>> Member<T> {
 
     /// Destroys the member object when dropped.
     #[inline(always)]
-    pub fn guard(&self) -> Destroy<T> {
+    pub fn guard(&self) -> Destroy<T>
+    where
+        T: Class,
+    {
         Destroy(self.0.0)
     }
 }
@@ -114,6 +120,24 @@ impl<T> Drop for DropValue<T> {
         // SAFETY: made only for a live value that nothing else drops.
         unsafe { self.0.drop_in_place() }
     }
+}
+
+/// The guards of a constructor's entries, last first.
+pub trait Guards {
+    /// How many of them guard objects.
+    const OBJECTS: usize;
+}
+
+impl Guards for () {
+    const OBJECTS: usize = 0;
+}
+
+impl<T: Class, Earlier: Guards> Guards for (Destroy<T>, Earlier) {
+    const OBJECTS: usize = 1 + Earlier::OBJECTS;
+}
+
+impl<T, Earlier: Guards> Guards for (DropValue<T>, Earlier) {
+    const OBJECTS: usize = Earlier::OBJECTS;
 }
 
 /// A member's error. `convert` takes `Infallible` to any error type, which `From` cannot, and

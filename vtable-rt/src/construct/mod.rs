@@ -65,9 +65,9 @@ impl<T: Class> Place<T> {
     /// Sets this level's vptrs, once every base and field is alive.
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn finish(self) -> Built {
-        // Evaluating it checks this instance of a generic class.
-        const { _ = T::RECORD };
+    pub unsafe fn finish<G: member::Guards>(self, guards: G) -> Built {
+        const { check_instance::<T, G>() };
+        mem::forget(guards);
         // SAFETY: the place is writable.
         unsafe { T::set_vptrs(self.0) };
         Built(())
@@ -152,6 +152,17 @@ fn with_body<T: Class, E>(
         mem::forget(undo);
         Ok(Built(()))
     })
+}
+
+/// Checks a constructor against this instance of its class. `ctor!` sees the type arguments and the
+/// destructor does not, so only here can the two be found to disagree on what is an object.
+#[track_caller]
+const fn check_instance<T: Class, G: member::Guards>() {
+    _ = T::RECORD;
+    assert!(
+        G::OBJECTS == T::OBJECTS,
+        "only a `#[base]`, or a field that is declared as a class, can be built in place; use `Owned<…>` as the type argument"
+    );
 }
 
 /// Stands for any value in the struct literal, never run, by which rustc checks `ctor!`'s entries.
