@@ -72,9 +72,9 @@ impl Base {
     fn never(&self) -> ! {
         std::panic::resume_unwind(Box::new("base"))
     }
-    fn generic<T: From<u8>>(&self) -> T
+    fn generic<T>(&self) -> T
     where
-        T: Copy,
+        T: From<u8>,
     {
         self.twin().into()
     }

@@ -88,20 +88,7 @@ const fn collides(record: &Record<'_>, instance: u64, offset: usize, placed: &[B
 }
 
 const fn any_empty(record: &Record<'_>, instance: u64, offset: usize, test: Test<'_, '_>) -> bool {
-    if !record.metrics.holds_empty_class {
-        return false;
-    }
-    if record.metrics.shape.is_empty && test.passes(Empty { id: record.id, instance, offset }) {
-        return true;
-    }
-    let mut index = 0;
-    while index < record.fields.len() {
-        if any_empty_in_field(&record.fields[index], offset, test) {
-            return true;
-        }
-        index += 1;
-    }
-    any_empty_in_bases(record.bases, offset, test)
+    any_empty_in_bases(&[Base { record, instance, offset }], 0, test)
 }
 
 /// Looks at every element of the field, whose class starts at `offset`.
@@ -117,16 +104,26 @@ const fn any_empty_in_field(field: &Field<'_>, offset: usize, test: Test<'_, '_>
     false
 }
 
-const fn any_empty_in_bases(bases: &[Base<'_>], offset: usize, test: Test<'_, '_>) -> bool {
-    let mut index = 0;
-    while index < bases.len() {
-        let base = &bases[index];
-        if base.offset != UNPLACED
-            && any_empty(base.record, base.instance, offset + base.offset, test)
+/// Takes one frame per level of bases: constant evaluation allows only 128.
+const fn any_empty_in_bases(mut bases: &[Base<'_>], start: usize, test: Test<'_, '_>) -> bool {
+    while let [Base { record, instance, offset }, rest @ ..] = bases {
+        bases = rest;
+        if *offset == UNPLACED || !record.metrics.holds_empty_class {
+            continue;
+        }
+        let here = Empty { id: record.id, instance: *instance, offset: start + *offset };
+        if (record.metrics.shape.is_empty && test.passes(here))
+            || any_empty_in_bases(record.bases, here.offset, test)
         {
             return true;
         }
-        index += 1;
+        let mut fields = record.fields;
+        while let [field, rest @ ..] = fields {
+            if any_empty_in_field(field, here.offset, test) {
+                return true;
+            }
+            fields = rest;
+        }
     }
     false
 }

@@ -9,7 +9,7 @@ use std::fmt::Debug;
 use vtable_abi::names::{self, Special};
 use vtable_abi::rtti::{Datum, Definer, Kind, Number};
 use vtable_abi::tables::{Role, Slot};
-use vtable_abi::{Abi, ClassId, DESTRUCTOR, Dispatch};
+use vtable_abi::{Abi, ClassId, DESTRUCTOR, Dispatch, Os};
 
 /// The first difference found.
 type Outcome = Result<(), String>;
@@ -164,8 +164,11 @@ impl Comparison<'_> {
     fn type_info(&mut self) -> Outcome {
         let symbol = self.clang.type_info(self.class);
         let label = model::label(self.class);
+        // On Windows, C++ code has its own copy of each record that it uses.
+        let is_defined_for_cpp =
+            self.model.definer(self.class) == Definer::Us && self.model.target.os != Os::Windows;
         match self.model.target.abi {
-            Abi::Itanium if self.model.definer(self.class) == Definer::Us => {
+            Abi::Itanium if is_defined_for_cpp => {
                 self.record(&label, &symbol)?;
                 self.record(&symbol, &symbol)
             }
