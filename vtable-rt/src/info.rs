@@ -1,7 +1,7 @@
 //! What is known of a class at run time.
 
 use crate::{Class, cast::index::CastIndex, tables::TableInfo};
-use core::any::TypeId;
+use core::{any::TypeId, ffi::CStr};
 use vtable_abi::Abi;
 
 /// One static per class, shared by all instances of a generic one. The class's RTTI leads here.
@@ -9,7 +9,7 @@ pub struct ClassInfo {
     /// The name to display.
     pub name: &'static str,
     /// The name in RTTI, if C++ defines the class. Only such classes are matched by name.
-    pub cpp_type_name: Option<&'static str>,
+    pub cpp_type_name: Option<&'static CStr>,
     /// The ABI of its tables.
     pub abi: Abi,
     /// Its hash in every [`CastIndex`].

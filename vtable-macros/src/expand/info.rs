@@ -4,6 +4,7 @@ use super::{assembly, number, tables};
 use crate::{model::Model, tokens::hash};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::ffi::CString;
 
 pub fn expand(model: &Model) -> TokenStream {
     let runtime = &model.runtime;
@@ -12,6 +13,7 @@ pub fn expand(model: &Model) -> TokenStream {
     let cpp_type_name = (own.flags.is_extern && own.flags.is_named)
         .then(|| model.ancestry.hierarchy[model.id].name.type_name(model.target.abi));
     let key = cpp_type_name.as_ref().map_or(own.id, hash) as u32;
+    let cpp_type_name = cpp_type_name.and_then(|name| CString::new(name).ok());
     let cpp_type_name = cpp_type_name.map_or(quote!(None), |name| quote!(Some(#name)));
     let bases = model.bases.iter().enumerate().map(|(index, (base, _))| {
         let ty = model.as_static(&base.ty);

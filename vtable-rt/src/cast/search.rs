@@ -32,6 +32,7 @@ pub(super) unsafe fn search(
             let instance = is_generic_target.then(|| unsafe { instance_of(top, class) }).flatten();
             query.answer(Ours { class, instance, address: top })
         }
+        (None, _) if target.cpp_type_name.is_none() => None,
         // SAFETY: the record describes the complete object.
         (None, Abi::Itanium) => query.answer(unsafe { itanium::Part::new(record, top) }),
         // SAFETY: the record describes the complete object.
@@ -119,6 +120,10 @@ struct Path {
 
 impl Query<'_> {
     fn answer(&self, object: impl Subobject) -> Option<*const u8> {
+        let mut only = None;
+        if self.is_plain(object, &mut only) {
+            return only;
+        }
         let mut found = Found::default();
         self.visit(
             object,
@@ -132,6 +137,17 @@ impl Query<'_> {
             .or(found.anywhere.unique().filter(|_| may_cross))
     }
 
+    fn is_target(&self, part: impl Subobject) -> bool {
+        part.is(self.target) && part.instance() == self.instance
+    }
+
+    /// Whether every base is public and there is at most one target, which is then the answer
+    /// wherever the source is.
+    fn is_plain(&self, part: impl Subobject, only: &mut Option<*const u8>) -> bool {
+        (!self.is_target(part) || *only.get_or_insert(part.address()) == part.address())
+            && part.bases().all(|(base, is_public)| is_public && self.is_plain(base, only))
+    }
+
     fn visit(&self, part: impl Subobject, mut path: Path, found: &mut Found) {
         let address = part.address();
         let is_source = address == self.source && part.is(self.source_class);
@@ -139,7 +155,7 @@ impl Query<'_> {
             found.source.add(address, path.from_top);
             path.from_source = Some(true);
         }
-        if part.is(self.target) && part.instance() == self.instance {
+        if self.is_target(part) {
             found.anywhere.add(address, path.from_top);
             if let Some(is_public) = path.from_source {
                 found.within_source.add(address, is_public);

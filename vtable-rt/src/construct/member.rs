@@ -152,7 +152,7 @@ impl Failure<Infallible> {
     }
 }
 
-/// See [`Failure`].
+/// Converts a member's error that is not `Infallible`.
 pub trait Convert<E> {
     /// Converts as `?` does.
     fn convert<Outer: From<E>>(self) -> Outer;

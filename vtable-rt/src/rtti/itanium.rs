@@ -1,6 +1,6 @@
 //! Itanium's `type_info` records (Itanium C++ ABI, section 2.9.5).
 
-use super::{Subobject, read, record_of};
+use super::{Subobject, mirrors, read, record_of};
 use crate::info::ClassInfo;
 use core::ffi::{CStr, c_char};
 
@@ -24,7 +24,9 @@ impl Part {
 
     pub(crate) fn type_name<'a>(self) -> &'a CStr {
         // SAFETY: by `new`'s contract.
-        unsafe { name_of(self.type_info) }
+        let name = unsafe { name_of(self.type_info) };
+        // SAFETY: the name is a C string.
+        unsafe { CStr::from_ptr(name) }
     }
 
     /// Base number `index` of a `__vmi_class_type_info`, which must have that many.
@@ -54,15 +56,15 @@ struct BaseEntry {
 
 /// # Safety
 /// `type_info` must be a `std::type_info`.
-unsafe fn name_of<'a>(type_info: *const u8) -> &'a CStr {
+#[inline(always)]
+unsafe fn name_of(type_info: *const u8) -> *const c_char {
     // SAFETY: the name follows the vptr.
     let mut name: *const c_char = unsafe { read(type_info, WORD) };
     if cfg!(all(target_vendor = "apple", target_arch = "aarch64")) {
         // The top bit is a flag there.
         name = name.map_addr(|address| address & (usize::MAX >> 1));
     }
-    // SAFETY: the name is a C string.
-    unsafe { CStr::from_ptr(name) }
+    name
 }
 
 impl Subobject for Part {
@@ -71,7 +73,10 @@ impl Subobject for Part {
     }
 
     fn is(self, class: &ClassInfo) -> bool {
-        class.cpp_type_name.is_some_and(|name| name.as_bytes() == self.type_name().to_bytes())
+        // SAFETY: by `new`'s contract this is a `type_info`.
+        let name = unsafe { name_of(self.type_info) };
+        // SAFETY: its name is a C string.
+        unsafe { mirrors(class, name) }
     }
 
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
@@ -79,12 +84,16 @@ impl Subobject for Part {
         // SAFETY: a `type_info` is a polymorphic object of a library that has RTTI.
         let form = unsafe { record_of(self.type_info) };
         // SAFETY: as above.
-        let (single, listed) = match unsafe { name_of(form) }.to_bytes() {
-            b"N10__cxxabiv120__si_class_type_infoE" => {
+        let form = unsafe { name_of(form) };
+        // SAFETY: the ABI has three forms, all in this namespace. The length of the rest tells which.
+        let (single, listed) = match &unsafe { read(form.cast(), "N10__cxxabiv1".len() as isize) } {
+            // `__si_class_type_info`
+            b"20" => {
                 // SAFETY: this form has one base, at offset 0, after the name.
                 (Some(unsafe { read(self.type_info, 2 * WORD) }), 0)
             }
-            b"N10__cxxabiv121__vmi_class_type_infoE" => {
+            // `__vmi_class_type_info`
+            b"21" => {
                 // SAFETY: this form has flags and then a count after the name.
                 (None, unsafe { read(self.type_info, 2 * WORD + 4) })
             }

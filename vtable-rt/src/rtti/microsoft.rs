@@ -1,8 +1,8 @@
 //! Microsoft's Complete Object Locator and the base list that it leads to.
 
-use super::{Subobject, read};
+use super::{Subobject, mirrors, read};
 use crate::info::ClassInfo;
-use core::ffi::CStr;
+use core::ffi::{CStr, c_char};
 
 const NON_PUBLIC_BASE: u32 = 4;
 
@@ -76,10 +76,15 @@ impl Part {
         unsafe { read(self.image.wrapping_add(descriptor as usize), 0) }
     }
 
-    pub(crate) fn type_name<'a>(self) -> &'a CStr {
+    /// A type descriptor holds its name after two pointers.
+    fn name(self) -> *const c_char {
         let name = self.descriptor().type_descriptor.0 as usize + 2 * size_of::<usize>();
-        // SAFETY: a type descriptor holds its name after two pointers.
-        unsafe { CStr::from_ptr(self.image.wrapping_add(name).cast()) }
+        self.image.wrapping_add(name).cast()
+    }
+
+    pub(crate) fn type_name<'a>(self) -> &'a CStr {
+        // SAFETY: the name is a C string.
+        unsafe { CStr::from_ptr(self.name()) }
     }
 
     /// The entry after this one's bases.
@@ -101,7 +106,8 @@ impl Subobject for Part {
     }
 
     fn is(self, class: &ClassInfo) -> bool {
-        class.cpp_type_name.is_some_and(|name| name.as_bytes() == self.type_name().to_bytes())
+        // SAFETY: the name is a C string.
+        unsafe { mirrors(class, self.name()) }
     }
 
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {

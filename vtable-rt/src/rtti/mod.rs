@@ -6,6 +6,7 @@ pub(crate) mod microsoft;
 pub(crate) mod mingw;
 
 use crate::{call::table_word, info::ClassInfo};
+use core::ffi::{c_char, c_int};
 use vtable_abi::Abi;
 
 /// The word before each RTTI record of ours; the word before that points to the [`ClassInfo`].
@@ -73,6 +74,20 @@ pub(crate) trait Subobject: Copy {
 
     /// Each direct base, and whether it is public.
     fn bases(self) -> impl Iterator<Item = (Self, bool)>;
+}
+
+/// Whether `class` mirrors the C++ class with this name in its RTTI.
+///
+/// # Safety
+/// `type_name` must be a C string.
+#[inline(always)]
+unsafe fn mirrors(class: &ClassInfo, type_name: *const c_char) -> bool {
+    unsafe extern "C" {
+        // Stops at the first difference, where `CStr` would first measure the name.
+        fn strcmp(left: *const c_char, right: *const c_char) -> c_int;
+    }
+    // SAFETY: both are C strings.
+    class.cpp_type_name.is_some_and(|name| unsafe { strcmp(name.as_ptr(), type_name) } == 0)
 }
 
 /// Reads a `T` at `offset` bytes into RTTI or a table.
