@@ -30,6 +30,7 @@ impl<'a> This<'a> {
         unsafe { &*owner.cast() }
     }
 
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn from_raw(address: *const u8) -> Self {
         Self(address, PhantomData)

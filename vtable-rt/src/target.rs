@@ -36,6 +36,7 @@ targets! { $
 pub use __vtable_target as with_target;
 
 /// The ABI of the C++ runtime that this program would link.
+#[cfg(feature = "alloc")]
 pub(crate) const NATIVE_ABI: vtable_abi::Abi =
     if cfg!(target_env = "msvc") { vtable_abi::Abi::Microsoft } else { vtable_abi::Abi::Itanium };
 

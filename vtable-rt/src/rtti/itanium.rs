@@ -2,7 +2,7 @@
 
 use super::{Subobject, mirrors, read, record_of};
 use crate::info::ClassInfo;
-use core::ffi::{CStr, c_char};
+use core::ffi::c_char;
 
 const WORD: isize = size_of::<usize>() as isize;
 const VIRTUAL_BASE: isize = 1;
@@ -22,11 +22,12 @@ impl Part {
         Self { type_info, address }
     }
 
-    pub(crate) fn type_name<'a>(self) -> &'a CStr {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn type_name<'a>(self) -> &'a core::ffi::CStr {
         // SAFETY: by `new`'s contract.
         let name = unsafe { name_of(self.type_info) };
         // SAFETY: the name is a C string.
-        unsafe { CStr::from_ptr(name) }
+        unsafe { core::ffi::CStr::from_ptr(name) }
     }
 
     /// Base number `index` of a `__vmi_class_type_info`, which must have that many.

@@ -2,7 +2,7 @@
 
 use super::{Subobject, mirrors, read};
 use crate::info::ClassInfo;
-use core::ffi::{CStr, c_char};
+use core::ffi::c_char;
 
 const NON_PUBLIC_BASE: u32 = 4;
 
@@ -82,9 +82,10 @@ impl Part {
         self.image.wrapping_add(name).cast()
     }
 
-    pub(crate) fn type_name<'a>(self) -> &'a CStr {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn type_name<'a>(self) -> &'a core::ffi::CStr {
         // SAFETY: the name is a C string.
-        unsafe { CStr::from_ptr(self.name()) }
+        unsafe { core::ffi::CStr::from_ptr(self.name()) }
     }
 
     /// The entry after this one's bases.
