@@ -10,6 +10,7 @@
 #endif
 #define THISCALL
 
+BEGIN_UNNAMED_CLASSES
 namespace signatures {
 
 using Tally = Pair<int32_t, int32_t>;
@@ -84,3 +85,4 @@ Tally Counter::small(int32_t a) { return {a, -a}; }
 Odd Counter::odd(int8_t a) { return {{{1, 2, 3}}, a}; }
 
 }  // namespace signatures
+END_UNNAMED_CLASSES

@@ -1,6 +1,7 @@
 // Parameters that the callee must use, not merely store. See `signatures/kinds.rs`.
 #include "signature_values.h"
 
+BEGIN_UNNAMED_CLASSES
 namespace signatures {
 
 using Halves = Pair<Aligned16<Array<double, 2>>, Aligned16<Array<double, 2>>>;
@@ -67,3 +68,4 @@ extern "C" void signatures_with_relay(Kinds* target, void (*visit)(Kinds*)) {
 }
 
 }  // namespace signatures
+END_UNNAMED_CLASSES

@@ -45,6 +45,7 @@
 #define ARGUMENTS(of)                                                                           \
     of first, of a, of b, of x, of y, of z, of second, of third, of c, of w, of fourth, of d
 
+BEGIN_UNNAMED_CLASSES
 namespace signatures {
 
 #define ALIAS(name, ...) using name##_t = __VA_ARGS__;
@@ -129,3 +130,4 @@ extern "C" void signatures_both(void* frame, Probe** probe, Twin** twin) {
 }
 
 }  // namespace signatures
+END_UNNAMED_CLASSES

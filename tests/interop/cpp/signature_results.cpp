@@ -1,6 +1,7 @@
 // Struct results as SDK headers declare them. See `signatures/results.rs`.
 #include "signature_values.h"
 
+BEGIN_UNNAMED_CLASSES
 namespace signatures {
 
 struct Rig {
@@ -42,3 +43,4 @@ extern "C" double signatures_replace_double(void* source, double value) {
 }
 
 }  // namespace signatures
+END_UNNAMED_CLASSES

@@ -7,6 +7,17 @@
 #define SYMBOL_WITH(prefix, name) __asm__(QUOTED(prefix) #name)
 #define QUOTED(text) #text
 
+// These interfaces are made by templates and macros, so their Rust mirrors have no C++ names, and
+// clang's vptr sanitizer would refuse a call on one.
+#ifdef __clang__
+#define BEGIN_UNNAMED_CLASSES \
+    _Pragma("clang attribute push(__attribute__((no_sanitize(\"vptr\"))), apply_to = function)")
+#define END_UNNAMED_CLASSES _Pragma("clang attribute pop")
+#else
+#define BEGIN_UNNAMED_CLASSES
+#define END_UNNAMED_CLASSES
+#endif
+
 namespace signatures {
 
 template <class T, int N> struct Array { T items[N]; };
