@@ -29,13 +29,27 @@ fn base_gate(id: u64, index: usize) -> Ident {
     format_ident!("__base{index}_{id:016x}")
 }
 
-/// Defines `alias` by a `use`, so that it is visible in the whole module and nowhere else.
-fn define(hidden: &Ident, alias: &Ident, rules: TokenStream) -> TokenStream {
+/// Defines a macro that is named `alias` in the whole module, and is as visible as `vis`.
+///
+/// It lives in a module of its own, because rustc checks every later attribute and macro call
+/// against each `macro_rules!` in textual scope, which takes quadratic time.
+fn define(hidden: &Ident, vis: &Visibility, alias: &Ident, rules: TokenStream) -> TokenStream {
+    let module = format_ident!("{hidden}_scope");
+    let (export, inner) = match vis {
+        Visibility::Public(_) => (quote!(#[macro_export]), quote!(pub)),
+        _ => (quote!(), quote!(pub(crate))),
+    };
     quote! {
-        #[allow(unused_macros)]
-        macro_rules! #hidden { #rules }
-        #[allow(unused_imports, clippy::single_component_path_imports)]
-        use #hidden as #alias;
+        #[allow(non_local_definitions, non_snake_case, unreachable_pub, unused, clippy::redundant_pub_crate)]
+        mod #module {
+            #[doc(hidden)]
+            #export
+            macro_rules! #hidden { #rules }
+            #inner use #hidden;
+        }
+        #[doc(hidden)]
+        #[allow(unreachable_pub, unused_imports)]
+        #vis use #module::#hidden as #alias;
     }
 }
 
@@ -53,7 +67,7 @@ pub fn from_methods(id: u64, class: &Ident, block: &TokenStream) -> TokenStream 
         (#own $($block:tt)*) => { #target! { [] $($block)* } };
         ($other:ident $($block:tt)*) => { #extra };
     };
-    let definition = define(&own, &only_block, rules);
+    let definition = define(&own, &Visibility::Inherited, &only_block, rules);
 
     let message = format!(
         "`{class}` is not a class of this module; add `#[class]` to its struct, or move this block beside it"
@@ -77,7 +91,8 @@ fn define_struct_macro(
     let (is_class, has_methods) =
         (close(runtime, class_gate(class)), close(runtime, &methods_gate));
     let rules = quote!(([] $($block:tt)*) => { #has_methods #body });
-    let definition = define(&format_ident!("__struct_{id:016x}"), &name, rules);
+    let definition =
+        define(&format_ident!("__struct_{id:016x}"), &Visibility::Inherited, &name, rules);
     let no_methods = unless_closed(runtime, &methods_gate, quote!(#name! { [] }));
     quote!(#definition #is_class #no_methods)
 }
@@ -122,27 +137,19 @@ pub fn from_refused(
 pub fn carrier(model: &Model) -> TokenStream {
     let Struct { vis, ident, .. } = &model.class;
     let hidden = format_ident!("__class_{}_{:016x}", name_of(ident), model.own().id);
-    let export = matches!(vis, Visibility::Public(_)).then(|| quote!(#[macro_export]));
     let (runtime, summaries) = (quote!($($runtime)*), model.ancestry.encode());
     let closed = close(&runtime, quote!($own));
     let last = quote!(#runtime::__private::with_target! { [] #summaries $($request)* });
     let fallback = unless_closed(&runtime, quote!($gate), last.clone());
-    quote! {
-        #[doc(hidden)]
-        #[allow(non_local_definitions)]
-        #export
-        macro_rules! #hidden {
-            ([[$($runtime:tt)*] $own:ident] $($request:tt)*) => { #closed #last };
-            ([[$($runtime:tt)*] $own:ident [$($next:tt)*] $gate:ident $($chain:tt)*] $($request:tt)*) => {
-                #closed
-                $($next)*! { [[#runtime] $gate $($chain)*] #summaries $($request)* }
-                #fallback
-            };
-        }
-        #[doc(hidden)]
-        #[allow(unused_imports, clippy::single_component_path_imports)]
-        #vis use #hidden as #ident;
-    }
+    let rules = quote! {
+        ([[$($runtime:tt)*] $own:ident] $($request:tt)*) => { #closed #last };
+        ([[$($runtime:tt)*] $own:ident [$($next:tt)*] $gate:ident $($chain:tt)*] $($request:tt)*) => {
+            #closed
+            $($next)*! { [[#runtime] $gate $($chain)*] #summaries $($request)* }
+            #fallback
+        };
+    };
+    define(&hidden, vis, ident, rules)
 }
 
 /// What the carrier of a base that never answered would have defined.
