@@ -1,6 +1,6 @@
 //! The structs that Rust's `extern "C"` does not pass as the C++ compiler does.
 
-use crate::{Abi, Arch, Os, Target};
+use crate::{Abi, Arch, Os, Target, layout::max};
 
 /// The alignment of the stack on 32-bit Windows.
 const X86_STACK_ALIGNMENT: usize = 4;
@@ -111,10 +111,6 @@ impl Anatomy {
 
 const fn fits_register(size: usize) -> bool {
     matches!(size, 0 | 1 | 2 | 4 | 8)
-}
-
-const fn max(left: usize, right: usize) -> usize {
-    if left > right { left } else { right }
 }
 
 /// The arguments that cannot be passed on some target.

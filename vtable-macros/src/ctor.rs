@@ -3,9 +3,9 @@
 use crate::{
     errors::{Errors, near_name},
     parse::Struct,
-    tokens::{as_group, is_ident, is_punct, located, name_of, refill},
+    tokens::{as_group, is_ident, is_punct, local, located, name_of, refill},
 };
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{
     Attribute, Path, PathArguments,
@@ -152,8 +152,7 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     };
 
     let [place, address, member, guard, guards, failure] =
-        ["place", "address", "member", "guard", "guards", "failure"]
-            .map(|name| Ident::new(name, Span::mixed_site()));
+        ["place", "address", "member", "guard", "guards", "failure"].map(local);
     let attrs: Vec<_> = entries.iter().map(|Entry { attrs, .. }| quote!(#(#attrs)*)).collect();
     let names: Vec<_> = entries.iter().map(|entry| &entry.name).collect();
     let inits = entries.iter().map(|Entry { name, value, .. }| {

@@ -19,6 +19,11 @@ pub fn name_of(ident: &Ident) -> String {
     ident.unraw().to_string()
 }
 
+/// A variable that the user's code cannot name.
+pub fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
 pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }

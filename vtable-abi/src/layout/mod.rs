@@ -155,6 +155,6 @@ const fn primary_base(bases: &[Base<'_>]) -> Option<usize> {
     None
 }
 
-const fn max(left: usize, right: usize) -> usize {
+pub(crate) const fn max(left: usize, right: usize) -> usize {
     if left > right { left } else { right }
 }

@@ -34,11 +34,6 @@ pub(super) fn symbol(name: &Name, member: Special) -> String {
 /// All tables lie back to back in one symbol.
 pub(super) fn table_symbols(name: &Name, tables: &Tables) -> Vec<TableSymbol> {
     let symbol = format!("_ZTV{}", type_name(name));
-    let mut end = 0;
-    let locate = |table: &crate::tables::Table| {
-        let address_point = end + Abi::Itanium.table_prefix();
-        end = address_point + table.slots.len();
-        TableSymbol { symbol: symbol.clone(), address_point }
-    };
-    tables.tables.iter().map(locate).collect()
+    let locate = |address_point| TableSymbol { symbol: symbol.clone(), address_point };
+    tables.address_points(Abi::Itanium).0.into_iter().map(locate).collect()
 }

@@ -73,9 +73,7 @@ fn distinct_paths(
         .map(|table| {
             table.origin.map_or_else(Default::default, |origin| {
                 let base = bases[origin.base];
-                let path = known[base][origin.table].clone();
-                let next = (path.last() != Some(&base)).then_some(base);
-                (path, next)
+                (known[base][origin.table].clone(), Some(base))
             })
         })
         .unzip();

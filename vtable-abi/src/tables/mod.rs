@@ -74,6 +74,19 @@ pub struct Tables {
     pub call_sites: Vec<Option<Position>>,
 }
 
+impl Tables {
+    /// With the tables back to back: the word at which each has slot 0, and the number of words.
+    pub fn address_points(&self, abi: Abi) -> (Vec<usize>, usize) {
+        let mut end = 0;
+        let point = |table: &Table| {
+            let point = end + abi.table_prefix();
+            end = point + table.slots.len();
+            point
+        };
+        (self.tables.iter().map(point).collect(), end)
+    }
+}
+
 /// The tables of every class in `hierarchy`, by [`ClassId`].
 pub fn build(hierarchy: &Hierarchy, abi: Abi) -> Vec<Tables> {
     let mut built: Vec<Tables> = Vec::new();

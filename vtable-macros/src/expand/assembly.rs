@@ -32,15 +32,14 @@ pub fn rtti_of(model: &Model) -> Rtti {
     })
 }
 
-pub fn expand(model: &Model) -> TokenStream {
-    let Rtti { records, table_records } = rtti_of(model);
+pub fn expand(model: &Model, Rtti { records, table_records }: &Rtti) -> TokenStream {
     let mut writer = Writer {
         target: model.target,
         native_abi: model.native_abi,
         text: String::new(),
         offsets: Vec::new(),
     };
-    for record in &records {
+    for record in records {
         writer.record(record, table_records.contains(&record.label));
     }
     let runtime = &model.runtime;

@@ -5,7 +5,7 @@ use crate::{
     model::{MethodFlags, Model},
     parse::Signature,
     tokens::{
-        bare, find_ident, is_extern_function, is_primitive, is_scalar, is_void, located,
+        bare, find_ident, is_extern_function, is_primitive, is_scalar, is_void, local, located,
         name_elided, replace_idents,
     },
 };
@@ -29,10 +29,6 @@ pub enum Return {
     Value,
     /// Through a pointer that follows `this` or else comes first, which it also returns.
     Pointer,
-}
-
-pub fn local(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
 }
 
 impl<'a> Call<'a> {

@@ -5,8 +5,9 @@ use crate::{model::Model, tokens::hash};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ffi::CString;
+use vtable_abi::rtti::Rtti;
 
-pub fn expand(model: &Model) -> TokenStream {
+pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
     let runtime = &model.runtime;
     let own = model.own();
     let (name, abi) = (&own.name, model.abi());
@@ -21,7 +22,7 @@ pub fn expand(model: &Model) -> TokenStream {
     });
     let classes = number(model.ancestry.hierarchy.ids().len());
     let tables = tables::descriptions(model);
-    let rtti = assembly::expand(model);
+    let rtti = assembly::expand(model, rtti);
     // `global_asm!` must be an item of a module, and a module cannot see the items of a function.
     // `Shared` is the bridge.
     quote! {

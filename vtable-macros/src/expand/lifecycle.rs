@@ -1,14 +1,10 @@
 //! The class's part in construction and destruction.
 
-use super::{
-    call::{Call, local},
-    function::symbol_address,
-    number, tables,
-};
+use super::{call::Call, function::symbol_address, number, tables};
 use crate::{
     model::{MethodFlags, Model},
     parse::{Method, Mode, Signature},
-    tokens::is_scalar,
+    tokens::{is_scalar, local},
 };
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -21,6 +17,11 @@ fn special_symbol(model: &Model, method: &Method, special: Special) -> TokenStre
     symbol_address(method.link_name.as_ref().map_or_else(derived, ToTokens::to_token_stream))
 }
 
+/// Constructors and destructors keep the default convention, whatever the class's is.
+fn special_call<'a>(model: &'a Model, signature: &'a Signature, flags: MethodFlags) -> Call<'a> {
+    Call::new(model, signature, MethodFlags { is_stdcall: false, is_cdecl: false, ..flags })
+}
+
 /// The body of a function that returns one of the C++ class's constructors.
 pub fn cpp_constructor(
     model: &Model,
@@ -29,8 +30,7 @@ pub fn cpp_constructor(
     flags: MethodFlags,
 ) -> TokenStream {
     let (public, place) = (&model.public, local("place"));
-    let call =
-        Call::new(model, signature, MethodFlags { is_stdcall: false, is_cdecl: false, ..flags });
+    let call = special_call(model, signature, flags);
     let invocation = call.invoke(
         &special_symbol(model, method, Special::DefaultConstructor),
         Some(quote!(#place.as_ptr())),
@@ -65,7 +65,7 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
     let (runtime, this, reference) = (&model.runtime, local("this"), tables::reference(model));
     let offsets = model.tables().tables.iter().map(|table| model.offset_of(table.subobject));
     let public = &model.public;
-    let starts = tables::starts(model).0.into_iter().map(number);
+    let starts = model.tables().address_points(model.target.abi).0.into_iter().map(number);
     model.is_dynamic().then(|| {
         quote! {
             const TABLES: &'static [#runtime::Word] = #reference;
@@ -108,11 +108,7 @@ fn destructor(model: &Model) -> Option<TokenStream> {
         });
     }
     // C++'s destructor sets the vptrs and destroys the members itself.
-    let call = Call::new(
-        model,
-        method.signature.as_ref()?,
-        MethodFlags { is_stdcall: false, is_cdecl: false, ..flags },
-    );
+    let call = special_call(model, method.signature.as_ref()?, flags);
     let symbol =
         special_symbol(model, method, Special::Destructor { is_virtual: flags.is_virtual });
     let invocation = call.invoke(&symbol, Some(quote!(#this)));

@@ -19,9 +19,13 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 pub fn class(model: &Model) -> TokenStream {
-    let methods = methods::expand(model);
-    let (layout, info, tables, traits) =
-        (layout::expand(model), info::expand(model), tables::expand(model), traits::expand(model));
+    let (methods, rtti) = (methods::expand(model), assembly::rtti_of(model));
+    let (layout, info, tables, traits) = (
+        layout::expand(model),
+        info::expand(model, &rtti),
+        tables::expand(model, &rtti),
+        traits::expand(model),
+    );
     quote! {
         #methods
         #[allow(deprecated, private_bounds, private_interfaces, clippy::all, clippy::pedantic, clippy::restriction)]

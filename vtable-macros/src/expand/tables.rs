@@ -1,24 +1,14 @@
 //! The tables: their descriptions, and the words built from those.
 
-use super::{assembly, number, virtuals};
+use super::{number, virtuals};
 use crate::model::Model;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use vtable_abi::{
     Abi, DESTRUCTOR,
+    rtti::Rtti,
     tables::{Role, Slot, Table},
 };
-
-/// Where slot 0 of each table lies among the class's words, and the number of words.
-pub fn starts(model: &Model) -> (Vec<usize>, usize) {
-    let mut end = 0;
-    let start = |table: &Table| {
-        let start = end + model.target.abi.table_prefix();
-        end = start + table.slots.len();
-        start
-    };
-    (model.tables().tables.iter().map(start).collect(), end)
-}
 
 fn own_slots(table: &Table) -> impl Iterator<Item = (usize, &Slot)> {
     table.slots.iter().enumerate().filter(|(_, slot)| slot.subobject == 0)
@@ -48,7 +38,7 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
         });
         quote!(#runtime::TableInfo { start: #start, len: #len, origin: ::core::option::Option::#origin, own: &[#(#own),*] })
     };
-    tables.iter().zip(starts(model).0).map(describe).collect()
+    tables.iter().zip(model.tables().address_points(model.target.abi).0).map(describe).collect()
 }
 
 fn function(model: &Model, table: &Table, slot: &Slot) -> TokenStream {
@@ -73,14 +63,15 @@ pub fn reference(model: &Model) -> TokenStream {
     if is_static(model) { quote!(&__TABLES) } else { quote!(&Self::__WORDS) }
 }
 
-pub fn expand(model: &Model) -> Option<TokenStream> {
+pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
     if !model.is_dynamic() {
         return None;
     }
     let Model { runtime, public, .. } = model;
-    let words = starts(model).1 + usize::from(model.has_instance_id());
+    let words =
+        model.tables().address_points(model.target.abi).1 + usize::from(model.has_instance_id());
     let bases = model.bases.iter().map(|(base, _)| model.as_static(&base.ty));
-    let records = assembly::rtti_of(model).table_records.into_iter().map(|label| {
+    let records = rtti.table_records.iter().map(|label| {
         quote!({ unsafe extern "C" { #[link_name = #label] static RTTI: u8; } &raw const RTTI })
     });
     let functions = model

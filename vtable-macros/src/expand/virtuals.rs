@@ -5,7 +5,7 @@
 //! the slot needs a thunk, a panic guard or another signature; then an `__entry` function does.
 
 use super::{
-    call::{Call, Return, local},
+    call::{Call, Return},
     function::{forwarding_head, generated, head, symbol_address},
     number,
 };
@@ -13,6 +13,7 @@ use crate::{
     direct,
     model::{MethodFlags, Model},
     parse::{Kind, Method, Signature},
+    tokens::local,
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
