@@ -1,0 +1,69 @@
+//! Where a subcommand's result goes.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// The `--output` option. Add it to a subcommand with `#[command(flatten)]`.
+#[derive(clap::Args)]
+pub struct Output {
+    /// Write to this file, which is replaced only on success, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Output {
+    /// Fails if writing would replace `input`.
+    pub fn protect(&self, input: &Path) -> Result<()> {
+        let output = self.output.as_ref().and_then(|p| p.canonicalize().ok());
+        ensure!(
+            output.is_none() || output != input.canonicalize().ok(),
+            "the output would replace the input {}",
+            input.display()
+        );
+        Ok(())
+    }
+
+    /// Sends what `print` writes to the file or to standard output. A reader that stops early, as
+    /// `head` does, is no error.
+    pub fn write(&self, print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        match &self.output {
+            Some(path) => {
+                replace(path, print).with_context(|| format!("cannot write {}", path.display()))
+            }
+            None => match buffered(io::stdout().lock(), print) {
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+                result => result.context("cannot write to standard output"),
+            },
+        }
+    }
+}
+
+fn buffered(
+    sink: impl Write,
+    print: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut sink = BufWriter::new(sink);
+    print(&mut sink)?;
+    sink.flush()
+}
+
+fn replace(path: &Path, print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // A device or a pipe must stay what it is, and a symbolic link must keep its target.
+    let path = match &old {
+        Some(old) if !old.is_file() => return buffered(File::create(path)?, print),
+        Some(_) => path.canonicalize()?,
+        None => std::path::absolute(path)?,
+    };
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    buffered(&mut file, print)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.persist(&path)?;
+    Ok(())
+}
