@@ -20,7 +20,7 @@ struct Values {}
 #[methods]
 impl Values {}
 
-#[class(name = "Vector<int>")]
+#[class(name = "Vector<int;")]
 struct Template {}
 #[methods]
 impl Template {}

@@ -1,21 +1,19 @@
-//! Class names and the symbols that are made from them.
+//! C++ names and types, and the symbols that are made from them.
 
+mod builtin;
 mod itanium;
+mod member;
 mod microsoft;
+mod parse;
+mod print;
+mod types;
 
-use crate::{Abi, ClassId, Hierarchy, Target, tables::Tables};
+pub use builtin::Builtin;
+pub use member::{Access, Member, MemberKind, MemberName, Operator, Variant};
+pub use types::{Argument, Keyword, Name, Part, Qualifiers, Signature, Type};
+
+use crate::{Abi, ClassId, Convention, Hierarchy, Target, tables::Tables};
 use alloc::{string::String, vec::Vec};
-
-/// The qualified name of a class.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name {
-    /// The enclosing scopes, outermost first, and then the class.
-    pub path: Vec<String>,
-    /// Puts the class in an unnamed namespace with this tag, so that it matches no other.
-    pub private: Option<u64>,
-    /// Declared with `struct`, which is part of a Microsoft name.
-    pub is_struct: bool,
-}
 
 /// A member function whose symbol follows from the class's name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,30 +37,39 @@ pub struct TableSymbol {
 }
 
 impl Name {
-    /// Splits `a::b::C`, or returns `None` unless each part is an identifier.
-    pub fn split(qualified: &str) -> Option<Vec<String>> {
-        let is_identifier = |part: &str| {
-            part.starts_with(|first: char| !first.is_numeric())
-                && part.chars().all(|letter| letter == '_' || letter.is_alphanumeric())
-        };
-        let parts = qualified.strip_prefix("::").unwrap_or(qualified).split("::");
-        parts.map(|part| is_identifier(part).then(|| part.into())).collect()
+    /// The string that RTTI records for the class.
+    pub fn type_name(&self, target: Target) -> String {
+        match target.abi {
+            Abi::Itanium => itanium::type_name(self, target),
+            Abi::Microsoft => microsoft::type_name(self, target),
+        }
     }
 
-    /// The string that RTTI records for the class.
-    pub fn type_name(&self, abi: Abi) -> String {
-        match abi {
-            Abi::Itanium => itanium::type_name(self),
-            Abi::Microsoft => microsoft::type_name(self),
+    /// The symbol of a member function of the class.
+    pub fn member_symbol(&self, member: Member<'_>, target: Target) -> String {
+        match target.abi {
+            Abi::Itanium => itanium::symbol(self, member, target),
+            Abi::Microsoft => microsoft::symbol(self, member, target),
         }
     }
 
     /// The symbol of a constructor or destructor.
     pub fn symbol(&self, member: Special, target: Target) -> String {
-        match target.abi {
-            Abi::Itanium => itanium::symbol(self, member),
-            Abi::Microsoft => microsoft::symbol(self, member, target.arch),
-        }
+        let (name, is_virtual) = match member {
+            Special::DefaultConstructor => (MemberName::Constructor(Variant::Base), false),
+            Special::Destructor { is_virtual } => {
+                (MemberName::Destructor(Variant::Base), is_virtual)
+            }
+        };
+        let member = Member {
+            name,
+            signature: &Signature::EMPTY,
+            kind: if is_virtual { MemberKind::Virtual } else { MemberKind::Plain },
+            access: Access::Public,
+            is_const: false,
+            convention: Convention::default(),
+        };
+        self.member_symbol(member, target)
     }
 }
 
@@ -72,10 +79,10 @@ pub fn table_symbols(
     hierarchy: &Hierarchy,
     tables: &[Tables],
     class: ClassId,
-    abi: Abi,
+    target: Target,
 ) -> Vec<TableSymbol> {
-    match abi {
-        Abi::Itanium => itanium::table_symbols(&hierarchy[class].name, &tables[class]),
-        Abi::Microsoft => microsoft::table_symbols(hierarchy, tables, class),
+    match target.abi {
+        Abi::Itanium => itanium::table_symbols(&hierarchy[class].name, &tables[class], target),
+        Abi::Microsoft => microsoft::table_symbols(hierarchy, tables, class, target),
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     let Request { hierarchy, class, target, definer, .. } = request;
     let label = (request.label)(class);
     let name = &hierarchy[class].name;
-    let type_name = name.type_name(Abi::Itanium);
+    let type_name = name.type_name(target);
     let (name_label, name_kind) = match name.private {
         Some(_) => (format!("{label}_name"), Kind::Unique),
         None => (format!("_ZTS{type_name}"), Kind::Shared),

@@ -1,7 +1,7 @@
 //! Microsoft's RTTI: a locator per table, a type descriptor, and a flat list of all bases.
 
 use super::{Datum, Kind, Number, Record, Request, Rtti, has_repeated_base, int};
-use crate::{Abi, Arch, ClassId};
+use crate::{Arch, ClassId};
 use alloc::{format, string::String, vec, vec::Vec};
 
 const TYPE_INFO_TABLE: &str = "??_7type_info@@6B@";
@@ -56,7 +56,7 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     }
 
     // `type_info::name` caches its result in the second word.
-    let name = Datum::Text(hierarchy[class].name.type_name(Abi::Microsoft));
+    let name = Datum::Text(hierarchy[class].name.type_name(request.target));
     let data = vec![Datum::RuntimePointer(TYPE_INFO_TABLE, 0), Datum::Word(Number::Fixed(0)), name];
     records.push(Record { label: own("type"), kind: Kind::Writable, data });
     Rtti { records, table_records }

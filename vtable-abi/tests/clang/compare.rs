@@ -143,7 +143,7 @@ impl Comparison<'_> {
         if program[self.class].is_pod {
             return Ok(());
         }
-        let symbols = names::table_symbols(hierarchy, tables, self.class, target.abi);
+        let symbols = names::table_symbols(hierarchy, tables, self.class, *target);
         let offsets = tables[self.class].tables.iter().map(|table| self.offset(table.subobject));
         let ours: Vec<_> = offsets.zip(symbols).collect();
         same("vptrs", &ours, &self.clang.body(self.class, None).vptrs)?;

@@ -3,7 +3,7 @@
 use crate::program::{self, Program, Type};
 use std::collections::HashMap;
 use vtable_abi::layout::{self, Base, Field, Record, Shape};
-use vtable_abi::names::Name;
+use vtable_abi::names::{Keyword, Name};
 use vtable_abi::rtti::{self, Definer, Request};
 use vtable_abi::tables::{self, Tables};
 use vtable_abi::{Arch, Class, ClassId, Hierarchy, Os, Target};
@@ -29,7 +29,10 @@ impl<'a> Model<'a> {
         let mut hierarchy = Hierarchy::default();
         for class in &program.classes {
             hierarchy.add(Class {
-                name: Name { path: class.path.clone(), private: None, is_struct: class.is_struct },
+                name: Name {
+                    keyword: Keyword::of_class(class.is_struct),
+                    ..Name::parse(&class.qualified()).unwrap()
+                },
                 bases: class.base_classes().collect(),
                 has_fields: !class.fields.is_empty(),
                 methods: class.methods.clone(),

@@ -1,7 +1,7 @@
 //! Reads the fixed shapes in `shapes.txt`.
 
 use crate::program::{Base, Class, Field, Program, SCALARS, Type, method};
-use vtable_abi::{ClassId, DESTRUCTOR, Dispatch, names::Name};
+use vtable_abi::{ClassId, DESTRUCTOR, Dispatch};
 
 pub fn program() -> Program {
     let mut program = Program::default();
@@ -22,7 +22,7 @@ fn class(program: &Program, line: &str) -> Option<Class> {
         is_struct: !take(&mut head, "class "),
         is_inline: take(&mut head, "inline "),
         min_align: take_alignment(&mut head),
-        path: Name::split(head)?,
+        path: head.split("::").map(Into::into).collect(),
         ..Class::default()
     };
     for name in bases.split_terminator(", ") {

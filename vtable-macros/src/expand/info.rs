@@ -12,7 +12,7 @@ pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
     let own = model.own();
     let (name, abi) = (&own.name, model.abi());
     let cpp_type_name = (own.flags.is_extern && own.flags.is_named)
-        .then(|| model.ancestry.hierarchy[model.id].name.type_name(model.target.abi));
+        .then(|| model.ancestry.hierarchy[model.id].name.type_name(model.target));
     let key = cpp_type_name.as_ref().map_or(own.id, hash) as u32;
     let cpp_type_name = cpp_type_name.and_then(|name| CString::new(name).ok());
     let cpp_type_name = cpp_type_name.map_or(quote!(None), |name| quote!(Some(#name)));

@@ -112,7 +112,7 @@ impl Model {
             &self.ancestry.hierarchy,
             &self.all_tables,
             self.id,
-            self.target.abi,
+            self.target,
         )
     }
 }

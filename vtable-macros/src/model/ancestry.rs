@@ -6,7 +6,10 @@ use std::{
     ops::Index,
     rc::Rc,
 };
-use vtable_abi::{Class, ClassId, DESTRUCTOR, Hierarchy, Method, names::Name};
+use vtable_abi::{
+    Class, ClassId, DESTRUCTOR, Hierarchy, Method,
+    names::{Keyword, Name, Part},
+};
 
 #[derive(Default)]
 pub struct Ancestry {
@@ -51,11 +54,7 @@ impl Ancestry {
             dispatch: method.flags.dispatch(),
         };
         let class = self.hierarchy.add(Class {
-            name: Name {
-                path: summary.name.split("::").map(Into::into).collect(),
-                private: (!summary.flags.is_named).then_some(id),
-                is_struct: summary.flags.is_struct,
-            },
+            name: cpp_name(&summary),
             bases,
             has_fields: summary.flags.has_fields,
             methods: summary.methods.iter().map(method).collect(),
@@ -87,6 +86,14 @@ impl Ancestry {
     pub fn encode(&self) -> String {
         let mut seen = HashSet::new();
         summary::encode(self.summaries().filter(|summary| seen.insert(summary.id)))
+    }
+}
+
+fn cpp_name(Summary { id, name, flags, .. }: &Summary) -> Name {
+    let keyword = Keyword::of_class(flags.is_struct);
+    match flags.is_named.then(|| Name::parse(name)) {
+        Some(Ok(name)) => Name { keyword, ..name },
+        _ => Name { path: vec![Part::plain(name)], private: Some(*id), keyword },
     }
 }
 

@@ -110,7 +110,7 @@ impl Model {
             name: options
                 .name
                 .filter(|_| flags.is_named)
-                .map_or_else(|| class.name(), |(path, _)| path.join("::")),
+                .map_or_else(|| class.name(), |(name, _)| name.to_string()),
             flags,
             bases: bases.iter().map(base_summary).collect(),
             methods: resolved.iter().map(|resolved| resolved.summary.clone()).collect(),

@@ -106,7 +106,7 @@ impl Entry {
 /// Flags are kept as the span of their keyword.
 #[derive(Default)]
 pub struct ClassOptions {
-    pub name: Option<(Vec<String>, Span)>,
+    pub name: Option<(Name, Span)>,
     pub is_struct: Option<Span>,
     pub is_final: Option<Span>,
     pub is_extern: Option<Span>,
@@ -167,12 +167,16 @@ impl ClassOptions {
     }
 }
 
-fn class_name(name: &LitStr, errors: &mut Errors) -> Option<(Vec<String>, Span)> {
-    let path = Name::split(&name.value());
-    if path.is_none() {
-        errors.on(name, "a C++ class name is identifiers joined by `::`, as in \"geo::Shape\"; template arguments are not supported");
-    }
-    Some((path?, name.span()))
+fn class_name(name: &LitStr, errors: &mut Errors) -> Option<(Name, Span)> {
+    let parsed = Name::parse(&name.value()).inspect_err(|problem| {
+        errors.on(
+            name,
+            format!(
+                "write a C++ class name, as in \"geo::Shape\" or \"ns::Box<int, 3>\": {problem}"
+            ),
+        );
+    });
+    Some((parsed.ok()?, name.span()))
 }
 
 #[derive(Default)]

@@ -46,11 +46,22 @@ fn describe(object: &Object<'_>) -> String {
     lines.join("\n")
 }
 
+/// The last identifier outside template arguments and ABI tags.
+fn unqualified(class: &str) -> &str {
+    let mut depth = 0;
+    let is_scope_end = |letter| {
+        depth += i32::from(matches!(letter, '>' | ']')) - i32::from(matches!(letter, '<' | '['));
+        letter == ':' && depth == 0
+    };
+    let last = class.rsplit(is_scope_end).next().unwrap_or(class);
+    last.split(['<', '[']).next().unwrap_or(last)
+}
+
 /// `Class::method`, with the kind of slot and the thunk's adjustment where there is one.
 impl fmt::Display for Slot<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { class, method, .. } = self;
-        let unqualified = class.rsplit("::").next().unwrap_or(class);
+        let unqualified = unqualified(class);
         match self.kind {
             SlotKind::Method => write!(formatter, "{class}::{method}"),
             SlotKind::Pure => write!(formatter, "{class}::{method} (pure)"),
