@@ -3,7 +3,7 @@
 
 use crate::journal::{NoteOnDrop, events, note};
 use std::{
-    alloc::{GlobalAlloc, Layout, System},
+    alloc::{GlobalAlloc, Layout, System, alloc, dealloc},
     cell::Cell,
     mem::MaybeUninit,
 };
@@ -123,8 +123,26 @@ impl WideValue {
     fn drop(&self);
 }
 
+/// Puts its subclasses where `Watcher` sees them.
+#[class]
+struct Watched {}
+
+#[methods]
+impl Watched {
+    unsafe fn operator_new(size: usize, align: usize) -> *mut u8 {
+        // SAFETY: no class has size 0.
+        unsafe { alloc(Layout::from_size_align(size, align).unwrap()) }
+    }
+    unsafe fn operator_delete(memory: *mut u8, size: usize, align: usize) {
+        // SAFETY: `operator_new` allocated it so.
+        unsafe { dealloc(memory, Layout::from_size_align(size, align).unwrap()) }
+    }
+}
+
 #[class]
 struct Disk {
+    #[base]
+    watched: Watched,
     #[base]
     first: Dev,
     #[base]
@@ -137,6 +155,7 @@ struct Disk {
 impl Disk {
     fn new() -> impl Ctor<Self> {
         ctor!(Self {
+            watched: ctor!(Watched {}),
             first: Dev::new(),
             second: Port::new(),
             member: Value::new(),
@@ -173,6 +192,8 @@ fn cpp_deletes_our_object_through_each_base() {
 #[class]
 struct Implicit {
     #[base]
+    watched: Watched,
+    #[base]
     first: Dev,
     #[base]
     second: Port,
@@ -185,6 +206,7 @@ impl Implicit {}
 #[test]
 fn a_class_without_a_drop_still_overrides_the_destructor() {
     let object = Owned::new(ctor!(Implicit {
+        watched: ctor!(Watched {}),
         first: Dev::new(),
         second: Port::new(),
         label: NoteOnDrop("label")
@@ -285,6 +307,8 @@ fn an_over_aligned_cpp_class_uses_the_aligned_operators() {
 #[repr(align(256))]
 struct Page {
     #[base]
+    watched: Watched,
+    #[base]
     first: Dev,
     #[base]
     second: Wide,
@@ -295,7 +319,11 @@ impl Page {}
 
 #[test]
 fn cpp_deletes_our_over_aligned_object() {
-    let page = Owned::new(ctor!(Page { first: Dev::new(), second: Wide::new() }));
+    let page = Owned::new(ctor!(Page {
+        watched: ctor!(Watched {}),
+        first: Dev::new(),
+        second: Wide::new()
+    }));
     assert_eq!(Owned::as_ptr(&page).addr() % 256, 0);
     assert_eq!(deleted_by_cpp(page, deletion_delete_wide), ["~Wide", "~Dev", "freed"]);
 }

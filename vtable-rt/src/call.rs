@@ -30,6 +30,26 @@ impl<'a> This<'a> {
         unsafe { &*owner.cast() }
     }
 
+    /// As [`Self::at`], for a method that may free the object.
+    ///
+    /// # Safety
+    /// `object` must have a subobject there.
+    #[inline(always)]
+    pub unsafe fn at_raw<T>(object: *mut T, offset: usize) -> Self {
+        // SAFETY: the caller promises that the subobject is within the object.
+        Self(unsafe { object.cast::<u8>().add(offset) }, PhantomData)
+    }
+
+    /// As [`Self::owner`], for a method that may free the object.
+    ///
+    /// # Safety
+    /// This must be the subobject `offset` bytes into a `T`.
+    #[inline(always)]
+    pub unsafe fn owner_raw<T>(self, offset: usize) -> *mut T {
+        // SAFETY: the caller promises that the `T` starts that far before.
+        unsafe { self.0.sub(offset) }.cast_mut().cast()
+    }
+
     #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn from_raw(address: *const u8) -> Self {

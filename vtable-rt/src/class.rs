@@ -1,6 +1,12 @@
 //! The traits that `#[methods]` implements. Use them as bounds; never implement them by hand.
 
-use crate::{destroy, info::ClassInfo, storage::Storage, tables::Word};
+use crate::{
+    destroy,
+    heap::{OperatorDelete, OperatorNew},
+    info::ClassInfo,
+    storage::Storage,
+    tables::Word,
+};
 use core::{any::TypeId, marker::PhantomData};
 
 /// A C++ class: a `#[class]` struct, or a `#[derive(CppType)]` struct that can be a base.
@@ -40,6 +46,22 @@ pub unsafe trait Class: Storage {
     /// Whether C++ code may free a complete object, so that it must come from `operator new`.
     #[doc(hidden)]
     const CPP_HEAP: bool = false;
+    /// Its own or inherited `operator new`.
+    #[doc(hidden)]
+    const OPERATOR_NEW: OperatorNew = None;
+    /// Its own or inherited `operator delete`.
+    #[doc(hidden)]
+    const OPERATOR_DELETE: OperatorDelete = None;
+    /// Whether it and its bases are `extern` or plain, and have no constructor in C++. Nothing then
+    /// sees its vptrs before a subclass sets them, unless its constructor has a body.
+    #[doc(hidden)]
+    const IS_BUILT_QUIETLY: bool = Self::RECORD.metrics.shape.is_pod;
+    /// Whether it is `extern` or plain, and destroying it runs no code.
+    #[doc(hidden)]
+    const IS_DESTROYED_QUIETLY: bool = Self::RECORD.metrics.shape.is_pod;
+    /// Whether its destructor runs no code before a base sets the vptrs.
+    #[doc(hidden)]
+    const SKIPS_DESTRUCTOR_LEVEL: bool = false;
     /// Whether the destructor overrides one that C++ declared.
     #[doc(hidden)]
     const GUARD_DESTRUCTOR: bool = false;

@@ -25,14 +25,21 @@ impl<F: FnOnce()> Drop for OnDrop<F> {
     }
 }
 
+/// Whether destroying the fields of `T`, which has that many direct `bases`, runs no code.
+pub const fn has_quiet_fields<T: Class>(bases: usize) -> bool {
+    T::OBJECTS == bases && !mem::needs_drop::<T>()
+}
+
 /// Brings the object down to the level of `T`, runs its `drop` and destroys its members.
 ///
 /// # Safety
 /// `this` must be a live `T` whose derived levels are gone, and is dead afterwards.
 #[inline(always)]
 pub(crate) unsafe fn destroy_level<T: Class>(this: *mut T) {
-    // SAFETY: the object is alive, so its vptrs are writable.
-    unsafe { T::set_vptrs(this) };
+    if const { !T::SKIPS_DESTRUCTOR_LEVEL } {
+        // SAFETY: the object is alive, so its vptrs are writable.
+        unsafe { T::set_vptrs(this) };
+    }
     // SAFETY: the members are alive until the body has returned or unwound.
     let _members = OnDrop::new(move || unsafe { T::destroy_members(this) });
     // SAFETY: the object is alive, and the reference cannot outlive the call.

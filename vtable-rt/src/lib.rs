@@ -52,6 +52,9 @@ extern crate std;
 
 #[macro_use]
 mod target;
+#[cfg(not(any(target_env = "msvc", target_vendor = "apple")))]
+#[macro_use]
+mod weak;
 
 mod abort;
 mod base;
@@ -62,6 +65,7 @@ mod construct;
 mod cpp_type;
 mod destroy;
 mod heap;
+mod held;
 mod info;
 mod inspect;
 mod macros;
@@ -78,6 +82,7 @@ pub use cast::Cast;
 pub use class::{CastTarget, Class, Concrete, Polymorphic, Upcast, VirtualDestructor};
 pub use construct::{Constructor, Ctor, Place};
 pub use cpp_type::{CppField, CppType};
+pub use held::{Held, Release, upcast_ptr};
 #[cfg(feature = "alloc")]
 pub use inspect::{Inspect, Slot, Vtable, dump, vtables};
 pub use inspect::{Layout, layout};
@@ -109,8 +114,10 @@ pub mod __private {
         must_be_trivial, reinterpret,
     };
     pub use crate::destroy::{
-        Dying, complete_destructor, deleting_destructor, scalar_deleting_destructor,
+        Dying, complete_destructor, deleting_destructor, has_quiet_fields,
+        scalar_deleting_destructor,
     };
+    pub use crate::heap::{OperatorDelete, OperatorNew};
     pub use crate::info::{BaseInfo, ClassInfo};
     pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};
     pub use crate::rtti::MARK;

@@ -109,13 +109,14 @@ pub enum MemberKind {
 }
 
 /// Who may call a member function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Access {
     /// `private`
     Private,
     /// `protected`
     Protected,
     /// `public`
+    #[default]
     Public,
 }
 

@@ -18,9 +18,9 @@ use alloc::{string::String, vec::Vec};
 /// A member function whose symbol follows from the class's name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Special {
-    /// The public constructor without parameters, as called for a base.
+    /// The constructor without parameters, as called for a base.
     DefaultConstructor,
-    /// The public destructor, as called for a base.
+    /// The destructor, as called for a base.
     Destructor {
         /// Whether it is virtual.
         is_virtual: bool,
@@ -54,7 +54,7 @@ impl Name {
     }
 
     /// The symbol of a constructor or destructor.
-    pub fn symbol(&self, member: Special, target: Target) -> String {
+    pub fn symbol(&self, member: Special, access: Access, target: Target) -> String {
         let (name, is_virtual) = match member {
             Special::DefaultConstructor => (MemberName::Constructor(Variant::Base), false),
             Special::Destructor { is_virtual } => {
@@ -65,7 +65,7 @@ impl Name {
             name,
             signature: &Signature::EMPTY,
             kind: if is_virtual { MemberKind::Virtual } else { MemberKind::Plain },
-            access: Access::Public,
+            access,
             is_const: false,
             convention: Convention::default(),
         };

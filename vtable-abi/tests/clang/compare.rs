@@ -131,7 +131,11 @@ impl Comparison<'_> {
         let destructor = class.find(DESTRUCTOR);
         let destructor = destructor.map(|at| (Special::Destructor { is_virtual }, Some(at)));
         for (member, method) in constructor.into_iter().chain(destructor) {
-            let ours = hierarchy[self.class].name.symbol(member, *target);
+            let ours = hierarchy[self.class].name.symbol(
+                member,
+                vtable_abi::names::Access::Public,
+                *target,
+            );
             same(&format!("{member:?}"), &ours, &self.clang.body(self.class, method).symbol)?;
         }
         Ok(())

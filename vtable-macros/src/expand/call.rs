@@ -270,7 +270,8 @@ impl<'a> Call<'a> {
             .parameters
             .iter()
             .map(|parameter| self.to_declared(&parameter.ty, parameter.name.to_token_stream()));
-        let mut value = quote!(Self::#body(#this.owner(#offset), #(#arguments),*));
+        let owner = if self.flags.is_raw { quote!(owner_raw) } else { quote!(owner) };
+        let mut value = quote!(Self::#body(#this.#owner(#offset), #(#arguments),*));
         if let Some(guard) = guard {
             value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });
         }

@@ -1,6 +1,6 @@
 //! Pieces that several generated functions share.
 
-use crate::parse::Signature;
+use crate::parse::{Receiver, Signature};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -30,11 +30,9 @@ pub fn head(
     parameters: impl Iterator<Item = TokenStream>,
 ) -> TokenStream {
     let Signature { unsafety, lifetimes, output, .. } = signature;
-    let receiver = signature
-        .receiver
-        .iter()
-        .map(|receiver| (&receiver.lifetime, receiver.self_token))
-        .map(|(lifetime, this)| quote!(&#lifetime #this));
+    let receiver = signature.receiver.iter().map(|Receiver { lifetime, self_token, is_raw }| {
+        if *is_raw { quote!(#self_token: *mut Self) } else { quote!(&#lifetime #self_token) }
+    });
     let generics = (!lifetimes.is_empty()).then(|| quote!(<#(#lifetimes),*>));
     let output = output.iter();
     quote!(#unsafety #abi fn #name #generics (#(#receiver,)* #(#parameters),*) #(-> #output)*)

@@ -1,6 +1,6 @@
 //! The class's part in construction and destruction.
 
-use super::{call::Call, function::symbol_address, number, tables};
+use super::{allocation, call::Call, function::symbol_address, number, tables};
 use crate::{
     model::{MethodFlags, Model},
     parse::{Method, Mode, Signature},
@@ -12,7 +12,10 @@ use vtable_abi::{DESTRUCTOR, names::Special, tables::Role};
 
 fn special_symbol(model: &Model, method: &Method, special: Special) -> TokenStream {
     let derived = || {
-        model.ancestry.hierarchy[model.id].name.symbol(special, model.target).into_token_stream()
+        model.ancestry.hierarchy[model.id]
+            .name
+            .symbol(special, method.options.access, model.target)
+            .into_token_stream()
     };
     symbol_address(method.link_name.as_ref().map_or_else(derived, ToTokens::to_token_stream))
 }
@@ -44,7 +47,7 @@ pub fn cpp_constructor(
 /// The user's `drop`, under a name and with a parameter that keep safe code from calling it.
 pub fn destructor_body(model: &Model, method: &Method) -> Option<TokenStream> {
     let (runtime, attrs, body) = (&model.runtime, &method.attrs, method.body.as_ref()?);
-    let this = method.signature.as_ref()?.receiver.as_ref()?.self_token;
+    let this = &method.signature.as_ref()?.receiver.as_ref()?.self_token;
     Some(
         quote!(#(#attrs)* #[allow(clippy::unused_self)] fn __drop(&#this, _: #runtime::Dying) #body),
     )
@@ -55,7 +58,7 @@ pub fn class_items(model: &Model) -> TokenStream {
     if model.mode == Mode::Pod {
         return TokenStream::new();
     }
-    [set_vptrs(model), destroy_members(model), destructor(model), deletion(model)]
+    [set_vptrs(model), destroy_members(model), destructor(model), deletion(model), quietness(model)]
         .into_iter()
         .flatten()
         .collect()
@@ -74,6 +77,26 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
                 unsafe { #(#runtime::set_vptr(#this.cast(), #offsets, <Self as #public::Class>::TABLES, #starts);)* }
             }
         }
+    })
+}
+
+/// Whether an `extern` class's levels can do without its tables, and so without their symbols.
+fn quietness(model: &Model) -> Option<TokenStream> {
+    let Model { public, runtime, .. } = model;
+    model.own().flags.is_extern.then_some(())?;
+    let bases: Vec<_> = model.bases.iter().map(|(base, _)| &base.ty).collect();
+    let count = bases.len();
+    let has_no_constructor = !model.block.methods.iter().any(Method::is_cpp_constructor);
+    let has_no_body = model.destructor().is_none_or(|(method, _)| {
+        method.body.as_ref().is_some_and(|body| body.stream().is_empty())
+    });
+    Some(quote! {
+        const IS_BUILT_QUIETLY: bool = #has_no_constructor #(&& <#bases as #public::Class>::IS_BUILT_QUIETLY)*;
+        const IS_DESTROYED_QUIETLY: bool = #has_no_body
+            && #runtime::has_quiet_fields::<Self>(#count)
+            #(&& <#bases as #public::Class>::IS_DESTROYED_QUIETLY)*;
+        const SKIPS_DESTRUCTOR_LEVEL: bool = Self::IS_DESTROYED_QUIETLY
+            || (#has_no_body && #count == 1 && #runtime::has_quiet_fields::<Self>(1));
     })
 }
 
@@ -128,16 +151,7 @@ fn deletion(model: &Model) -> Option<TokenStream> {
         Some(quote!(const DELETE: ::core::option::Option<(usize, isize)> = ::core::option::Option::Some((#subobject, #slot));))
     });
 
-    let is_cpp_constructor = |method: &Method| {
-        method.body.is_none() && method.signature.as_ref().is_some_and(Signature::is_constructor)
-    };
-    let cpp_may_free =
-        !model.has_virtual_destructor() || model.block.methods.iter().any(is_cpp_constructor);
-    let cpp_heap = (flags.is_extern && !model.is_abstract() && cpp_may_free).then(|| {
-        quote!(
-            const CPP_HEAP: bool = true;
-        )
-    });
+    let allocation = allocation::class_items(model);
 
     let mut methods = model.ancestry.summaries().flat_map(|class| &class.methods);
     let is_from_cpp = methods.any(|method| {
@@ -148,5 +162,5 @@ fn deletion(model: &Model) -> Option<TokenStream> {
             const GUARD_DESTRUCTOR: bool = true;
         )
     });
-    Some(quote!(#slot #cpp_heap #guard))
+    Some(quote!(#slot #allocation #guard))
 }

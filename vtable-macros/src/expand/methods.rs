@@ -2,9 +2,10 @@
 
 use super::{
     call::Call,
+    forward,
     function::{forwarding_head, generated, symbol_address},
     lifecycle,
-    virtuals::Virtual,
+    virtuals::{self, Virtual},
 };
 use crate::{
     model::{MethodFlags, Model},
@@ -49,6 +50,7 @@ pub fn expand(model: &Model) -> TokenStream {
             }
         }
     }
+    hidden.extend(virtuals::forwarders(model));
     let (attrs, other_items, header) =
         (&model.block.attrs, &model.block.other_items, model.impl_for_block(quote!()));
     let hidden = (!hidden.is_empty()).then(|| {
@@ -75,11 +77,14 @@ fn linked(
         (forwarding_head(ident, signature), call.type_checks(), generated());
     let body = if signature.is_constructor() {
         lifecycle::cpp_constructor(model, method, signature, flags)
+    } else if let (Some(_), Some(symbol)) = (method.options.data, &method.link_name) {
+        let address = forward::data_address(model, &symbol.value());
+        quote!(unsafe { #[allow(clippy::all, clippy::pedantic)] ::core::mem::transmute::<*mut (), _>(#address) })
     } else {
         let this = signature
             .receiver
             .as_ref()
-            .map(|receiver| receiver.self_token)
+            .map(|receiver| &receiver.self_token)
             .map(|this| quote!(#this));
         let invocation = call.invoke(&symbol_address(&method.link_name), this);
         quote!(unsafe { #invocation })

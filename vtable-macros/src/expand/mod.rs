@@ -1,7 +1,9 @@
 //! Turns a model into Rust. No ABI rule lives here; they come from `vtable-abi`.
 
+mod allocation;
 mod assembly;
 mod call;
+mod forward;
 mod function;
 mod info;
 mod layout;

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 use vtable_abi::{
     Abi, DESTRUCTOR,
     rtti::Rtti,
-    tables::{Role, Slot, Table},
+    tables::{Position, Role, Slot, Table},
 };
 
 fn own_slots(table: &Table) -> impl Iterator<Item = (usize, &Slot)> {
@@ -41,10 +41,11 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
     tables.iter().zip(model.tables().address_points(model.target.abi).0).map(describe).collect()
 }
 
-fn function(model: &Model, table: &Table, slot: &Slot) -> TokenStream {
-    let (runtime, subobject) = (&model.runtime, number(table.subobject));
+fn function(model: &Model, position: Position, slot: &Slot) -> TokenStream {
+    let (runtime, subobject) =
+        (&model.runtime, number(model.tables().tables[position.table].subobject));
     let destructor = match slot.role {
-        Role::Method => return virtuals::slot_function(model, slot, table.subobject),
+        Role::Method => return virtuals::slot_function(model, slot, position),
         Role::CompleteDestructor => quote!(complete_destructor),
         Role::DeletingDestructor => quote!(deleting_destructor),
         Role::ScalarDeletingDestructor => quote!(scalar_deleting_destructor),
@@ -74,11 +75,10 @@ pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
     let records = rtti.table_records.iter().map(|label| {
         quote!({ unsafe extern "C" { #[link_name = #label] static RTTI: u8; } &raw const RTTI })
     });
-    let functions = model
-        .tables()
-        .tables
-        .iter()
-        .flat_map(|table| own_slots(table).map(move |(_, slot)| function(model, table, slot)));
+    let functions = model.tables().tables.iter().enumerate().flat_map(|(table, contents)| {
+        own_slots(contents)
+            .map(move |(index, slot)| function(model, Position { table, slot: index }, slot))
+    });
     let header = model.impl_for_block(quote!());
     let definition = is_static(model).then(|| {
         let ty = model.as_static(quote!(Self));

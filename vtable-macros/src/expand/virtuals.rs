@@ -3,9 +3,11 @@
 //! A virtual method `f` becomes a dispatcher `f`, its body `__direct_f`, and a constant
 //! `__signature_f` that overrides are checked against. The body goes in the slot as it is, unless
 //! the slot needs a thunk, a panic guard or another signature; then an `__entry` function does.
+//! A body in C++ goes there by its symbol, or else by a jump through C++'s own table.
 
 use super::{
     call::{Call, Return},
+    forward,
     function::{forwarding_head, generated, head, symbol_address},
     number,
 };
@@ -19,10 +21,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
 use syn::Attribute;
-use vtable_abi::tables::{Position, Slot};
+use vtable_abi::tables::{Position, Role, Slot};
 
-/// The `*const ()` for a slot that this class fills, in the table of `subobject`.
-pub fn slot_function(model: &Model, slot: &Slot, subobject: usize) -> TokenStream {
+/// The `*const ()` for a slot that this class fills.
+pub fn slot_function(model: &Model, slot: &Slot, position: Position) -> TokenStream {
+    let subobject = model.tables().tables[position.table].subobject;
     let Some(signature) = &model.block.methods[slot.method].signature else {
         return TokenStream::new();
     };
@@ -32,6 +35,7 @@ pub fn slot_function(model: &Model, slot: &Slot, subobject: usize) -> TokenStrea
         Filler::Abort => address(method.hidden_name("abort")),
         Filler::Body => address(direct::body_name(&method.method.ident)),
         Filler::Symbol => symbol_address(&method.method.link_name),
+        Filler::Forwarder => forward::forwarder(position),
         Filler::Entry => {
             let [by_value, by_pointer] = [Return::Value, Return::Pointer]
                 .map(|returns| address(method.entry_name(subobject, returns)));
@@ -43,8 +47,28 @@ pub fn slot_function(model: &Model, slot: &Slot, subobject: usize) -> TokenStrea
     }
 }
 
+/// Defines what [`slot_function`] needs to jump through C++'s tables.
+pub fn forwarders(model: &Model) -> TokenStream {
+    let is_forwarded = |slot: &Slot| {
+        let method = model
+            .block
+            .methods
+            .get(slot.method)
+            .filter(|_| slot.subobject == 0 && slot.role == Role::Method);
+        method.and_then(|method| method.signature.as_ref()).is_some_and(|signature| {
+            Virtual::new(model, slot.method, signature).filler(0) == Filler::Forwarder
+        })
+    };
+    let tables = model.tables().tables.iter().enumerate();
+    tables
+        .filter(|(_, table)| model.own().flags.is_extern && table.slots.iter().any(is_forwarded))
+        .map(|(table, _)| forward::jump(model, table))
+        .collect()
+}
+
 #[derive(PartialEq, Eq)]
 enum Filler {
+    Forwarder,
     Abort,
     Body,
     Symbol,
@@ -92,8 +116,9 @@ impl<'a> Virtual<'a> {
     /// `this` for a call at [`Self::call_site`].
     fn this(&self) -> TokenStream {
         let (runtime, offset) = (&self.model.runtime, self.model.offset_of(self.call_site().1));
-        let object = self.signature.receiver.as_ref().map(|receiver| receiver.self_token);
-        quote!(#runtime::This::at(#object, #offset))
+        let object = self.signature.receiver.as_ref().map(|receiver| &receiver.self_token);
+        let at = if self.flags.is_raw { quote!(at_raw) } else { quote!(at) };
+        quote!(#runtime::This::#at(#object, #offset))
     }
 
     fn is_guarded(&self) -> bool {
@@ -105,6 +130,8 @@ impl<'a> Virtual<'a> {
             Filler::Abort
         } else if self.method.link_name.is_some() && subobject == self.call_site().1 {
             Filler::Symbol
+        } else if self.method.body.is_none() && self.method.link_name.is_none() {
+            Filler::Forwarder
         } else if subobject == 0
             && self.method.body.is_some()
             && !self.is_guarded()
@@ -145,9 +172,9 @@ impl<'a> Virtual<'a> {
                 direct::body_name(ident),
                 self.signature.parameters.iter().map(|parameter| &parameter.name),
             );
-            let object = self.signature.receiver.as_ref().map(|receiver| receiver.self_token);
+            let object = self.signature.receiver.as_ref().map(|receiver| &receiver.self_token);
             let unsafety = self.signature.unsafety.map(|_| quote!(unsafe));
-            quote!(#unsafety { #object.#body(#(#names),*) })
+            quote!(#unsafety { Self::#body(#object, #(#names),*) })
         } else {
             let (subobject, slot) = (self.this(), number(self.call_site().0.slot));
             let invocation =
@@ -190,20 +217,11 @@ impl<'a> Virtual<'a> {
             let lints = quote!(#[allow(unused_variables, clippy::empty_loop)]);
             return quote!(#hide #lints #[inline] #vis #head where for<'__any> Self: #runtime::Callable<'__any> { loop {} });
         }
-        let function = link_name.as_ref().map_or_else(|| self.cpp_slot(), symbol_address);
+        let function = link_name
+            .as_ref()
+            .map_or_else(|| forward::cpp_slot(self.model, self.call_site().0), symbol_address);
         let invocation = self.call.invoke(&function, Some(self.this()));
         quote!(#hide #generated #[inline] #vis #head { unsafe { #invocation } })
-    }
-
-    /// Reads the method's address from the table that C++ emitted for this class.
-    fn cpp_slot(&self) -> TokenStream {
-        let site = self.call_site().0;
-        let table = self.model.table_symbols().swap_remove(site.table);
-        let (symbol, word) = (table.symbol, table.address_point + site.slot);
-        quote!({
-            unsafe extern "C" { #[link_name = #symbol] static TABLE: [*const (); #word + 1]; }
-            TABLE[#word]
-        })
     }
 
     pub fn signature_constant(&self) -> TokenStream {

@@ -110,6 +110,7 @@ impl Resolver<'_> {
                     .signature
                     .as_ref()
                     .is_some_and(|signature| signature.unsafety.is_some()),
+                is_raw: method.signature.as_ref().is_some_and(Signature::has_raw_receiver),
                 // After a mistake, Rust types in the signature are no second one.
                 is_rust: method.options.rust.is_some() || (!is_marked && inherited.is_empty()),
                 is_stdcall: convention == Convention::Stdcall,
@@ -233,6 +234,9 @@ impl Resolver<'_> {
         let theirs = inherited.method.flags;
         Some(if theirs.is_final {
             format!("{base} is `final` and cannot be overridden; remove this method, or `final`")
+        } else if theirs.is_raw != own.is_raw {
+            let receiver = if theirs.is_raw { "this: *mut Self" } else { "&self" };
+            format!("{base} takes `{receiver}`; write the same here")
         } else if theirs.is_unsafe != own.is_unsafe {
             let (state, fix) = if theirs.is_unsafe { ("", "add") } else { ("not ", "remove") };
             format!("{base} is {state}an `unsafe fn`; {fix} `unsafe` here")

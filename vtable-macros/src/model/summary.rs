@@ -35,6 +35,8 @@ flags!(ClassFlags {
     is_sync = 'Y',
     is_microsoft = 'm',
     has_fields = 'd',
+    /// C++ declares it `dllimport`.
+    is_imported = 'I',
     /// It has parameters of any kind.
     is_generic = 'g',
     /// It or an ancestor had errors, so its methods may be missing from the summary.
@@ -46,6 +48,8 @@ flags!(MethodFlags {
     is_pure = 'p',
     is_final = 'f',
     is_unsafe = 'u',
+    /// It takes `this: *mut Self`.
+    is_raw = 'R',
     /// It, or something that it overrides, is `pub`.
     is_public = 'P',
     is_rust = 'r',

@@ -3,11 +3,14 @@
 use super::{MethodOptions, Signature, receiver};
 use crate::{
     errors::Errors,
-    tokens::{as_group, find_ident, is_ident, is_punct, is_void, name_of, refill},
+    tokens::{as_group, bare, find_ident, is_ident, is_punct, is_void, name_of, refill},
 };
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::ToTokens;
-use syn::{Attribute, LitStr, Visibility};
+use syn::{Attribute, LitStr, Type, Visibility};
+
+pub const OPERATOR_NEW: &str = "operator_new";
+pub const OPERATOR_DELETE: &str = "operator_delete";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -86,7 +89,12 @@ impl Method {
         if !is_receiver_sound && method.body.is_some() {
             method.stub_body(errors);
         }
-        if method.kind != Kind::Plain || method.body.is_none() || method.is_destructor() {
+        if method.kind != Kind::Plain
+            || method.body.is_none()
+            || method.is_destructor()
+            || method.options.data.is_some()
+            || [OPERATOR_NEW, OPERATOR_DELETE].contains(&&*method.name())
+        {
             let parsed = syn::parse2(method.head.iter().cloned().collect());
             method.signature = errors.keep(parsed.and_then(|signature| method.check(signature)));
             if method.signature.is_none() {
@@ -128,6 +136,40 @@ impl Method {
         if self.kind != Kind::Plain && signature.receiver.is_none() {
             return refuse("a virtual method needs an object; add `&self` as its first parameter");
         }
+        let is_static = signature.receiver.is_none();
+        let (is_unsafe, count) = (signature.unsafety.is_some(), signature.parameters.len());
+        if signature.has_raw_receiver() && !is_unsafe {
+            return refuse(
+                "nothing says that `this` points to an object; make this an `unsafe fn`",
+            );
+        }
+        if self.options.data.is_some()
+            && !(is_static
+                && count == 0
+                && self.link_name.is_some()
+                && signature
+                    .output
+                    .as_ref()
+                    .is_some_and(|ty| matches!(bare(ty), Type::Ptr(_) | Type::Reference(_))))
+        {
+            return refuse(
+                "a static data member needs its symbol and yields its address; write `#[link_name = \"…\"] fn name() -> *mut T;`",
+            );
+        }
+        if self.ident == OPERATOR_NEW
+            && !(is_static && is_unsafe && returns_value && matches!(count, 1 | 2))
+        {
+            return refuse(
+                "`operator_new` allocates the class's objects; write `unsafe fn operator_new(size: usize) -> *mut c_void`, and add `align: usize` if it needs that",
+            );
+        }
+        if self.ident == OPERATOR_DELETE
+            && !(is_static && is_unsafe && !returns_value && matches!(count, 1..=3))
+        {
+            return refuse(
+                "`operator_delete` frees the class's objects; write `unsafe fn operator_delete(memory: *mut c_void)`, and add `size: usize` and then `align: usize` if it needs them",
+            );
+        }
         let is_lost_in_a_table = |attribute: &&Attribute| {
             attribute.path().is_ident("track_caller")
                 || (attribute.path().is_ident("target_feature") && signature.unsafety.is_none())
@@ -166,6 +208,10 @@ impl Method {
 
     pub fn name(&self) -> String {
         name_of(&self.ident)
+    }
+
+    pub fn is_cpp_constructor(&self) -> bool {
+        self.body.is_none() && self.signature.as_ref().is_some_and(Signature::is_constructor)
     }
 
     pub fn is_destructor(&self) -> bool {

@@ -8,9 +8,9 @@ mod request;
 mod signature;
 mod structure;
 
-pub use method::{Kind, Method};
+pub use method::{Kind, Method, OPERATOR_DELETE, OPERATOR_NEW};
 pub use methods::Impl;
 pub use options::{ClassOptions, MethodOptions};
 pub use request::{Mode, Request};
-pub use signature::Signature;
+pub use signature::{Receiver, Signature};
 pub use structure::{Member, Struct};

@@ -4,9 +4,13 @@ use crate::errors::{Errors, near_name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, LitStr, Meta, Path, parse::Parser};
-use vtable_abi::{Convention, names::Name};
+use vtable_abi::{
+    Convention,
+    names::{Access, Name},
+};
 
 const CONVENTIONS: [&str; 3] = ["thiscall", "stdcall", "cdecl"];
+const ACCESS: [&str; 2] = ["protected", "private"];
 /// The options whose absence can make other code wrong.
 const FLAGS: [&str; 4] = ["pure", "rust", "send", "sync"];
 
@@ -90,6 +94,14 @@ impl Entry {
         value
     }
 
+    fn access(&self, access: Access, previous: Access, errors: &mut Errors) -> Access {
+        self.flag(errors);
+        if previous != Access::Public {
+            errors.on(&self.key, "a member is either `protected` or `private`; remove one");
+        }
+        access
+    }
+
     fn convention(&self, previous: Option<Convention>, errors: &mut Errors) -> Option<Convention> {
         self.flag(errors);
         if previous.is_some() {
@@ -110,6 +122,7 @@ pub struct ClassOptions {
     pub is_struct: Option<Span>,
     pub is_final: Option<Span>,
     pub is_extern: Option<Span>,
+    pub dllimport: Option<Span>,
     pub send: Option<Span>,
     pub sync: Option<Span>,
     pub msvc: Option<Span>,
@@ -121,7 +134,7 @@ pub struct ClassOptions {
 impl ClassOptions {
     pub fn parse(options: TokenStream, errors: &mut Errors) -> Self {
         let known = [
-            &["name", "struct", "final", "unsafe", "send", "sync", "abi", "crate"][..],
+            &["name", "struct", "final", "unsafe", "send", "sync", "abi", "dllimport", "crate"][..],
             &CONVENTIONS,
         ]
         .concat();
@@ -142,6 +155,7 @@ impl ClassOptions {
                 "name" => options.name = entry.assigned("\"ns::Name\"", errors).and_then(|name| class_name(&name, errors)),
                 "struct" => options.is_struct = entry.flag(errors),
                 "final" => options.is_final = entry.flag(errors),
+                "dllimport" => options.dllimport = entry.flag(errors),
                 "send" => options.send = entry.flag(errors),
                 "sync" => options.sync = entry.flag(errors),
                 "unsafe" => {
@@ -162,6 +176,9 @@ impl ClassOptions {
                 }
                 _ => options.convention = entry.convention(options.convention, errors),
             }
+        }
+        if let (Some(span), None) = (options.dllimport, options.is_extern) {
+            errors.at(span, "only a class that C++ defines can come from a DLL; add `unsafe(extern)`, or remove `dllimport`");
         }
         options
     }
@@ -186,6 +203,9 @@ pub struct MethodOptions {
     pub pure: Option<Span>,
     pub is_final: Option<Span>,
     pub rust: Option<Span>,
+    /// It stands for a static data member.
+    pub data: Option<Span>,
+    pub access: Access,
     pub convention: Option<Convention>,
 }
 
@@ -202,10 +222,10 @@ impl MethodOptions {
         let known = match attribute {
             "virt" => [&["pure", "final", "rust", "const", "name"][..], &CONVENTIONS].concat(),
             "overrides" => vec!["pure", "final"],
-            _ => [&["name", "const"][..], &CONVENTIONS].concat(),
+            _ => [&["name", "const", "data"][..], &CONVENTIONS].concat(),
         };
         let mut parsed = Self::default();
-        for entry in entries(options, attribute, &known, errors) {
+        for entry in entries(options, attribute, &[&known[..], &ACCESS].concat(), errors) {
             match &*entry.key.to_string() {
                 "name" => {
                     parsed.name = entry
@@ -214,6 +234,11 @@ impl MethodOptions {
                 }
                 "pure" => parsed.pure = entry.flag(errors),
                 "final" => parsed.is_final = entry.flag(errors),
+                "data" => parsed.data = entry.flag(errors),
+                "protected" => {
+                    parsed.access = entry.access(Access::Protected, parsed.access, errors)
+                }
+                "private" => parsed.access = entry.access(Access::Private, parsed.access, errors),
                 "rust" => parsed.rust = entry.flag(errors),
                 // Constness moves no slot and changes no call.
                 "const" => _ = entry.flag(errors),

@@ -5,7 +5,8 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{
     Attribute, GenericParam, Generics, Lifetime, ReturnType, Token, Type, TypeParamBound,
-    parse::{Parse, ParseStream},
+    ext::IdentExt,
+    parse::{Parse, ParseStream, discouraged::Speculative},
 };
 
 pub struct Signature {
@@ -18,7 +19,10 @@ pub struct Signature {
 
 pub struct Receiver {
     pub lifetime: Option<Lifetime>,
-    pub self_token: Token![self],
+    /// `self`, or the `this` of a raw receiver.
+    pub self_token: Ident,
+    /// It is `this: *mut Self`, so the method may free the object.
+    pub is_raw: bool,
 }
 
 pub struct Parameter {
@@ -88,6 +92,10 @@ impl Signature {
         self.parameters.iter().map(|parameter| &parameter.ty).chain(&self.output)
     }
 
+    pub fn has_raw_receiver(&self) -> bool {
+        self.receiver.as_ref().is_some_and(|receiver| receiver.is_raw)
+    }
+
     /// Whether it is static and returns `impl Ctor<…>`.
     pub fn is_constructor(&self) -> bool {
         let is_ctor = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if bound.path.segments.last().is_some_and(|last| last.ident == "Ctor"));
@@ -98,14 +106,32 @@ impl Signature {
 
 impl Receiver {
     fn parse(list: ParseStream<'_>) -> syn::Result<Option<Self>> {
+        let ahead = list.fork();
+        if let Ok(self_token) = Self::parse_raw(&ahead) {
+            list.advance_to(&ahead);
+            return Ok(Some(Self { lifetime: None, self_token, is_raw: true }));
+        }
         if !list.peek(Token![&]) || !(list.peek2(Token![self]) || list.peek2(Lifetime)) {
             return Ok(None);
         }
         list.parse::<Token![&]>()?;
         let lifetime = list.parse::<Option<Lifetime>>()?.filter(|lifetime| lifetime.ident != "_");
-        let receiver = Self { lifetime, self_token: list.parse()? };
+        let receiver = Self { lifetime, self_token: list.call(Ident::parse_any)?, is_raw: false };
         list.parse::<Option<Token![,]>>()?;
         Ok(Some(receiver))
+    }
+
+    fn parse_raw(list: ParseStream<'_>) -> syn::Result<Ident> {
+        syn::custom_keyword!(this);
+        let name = Ident::new("this", list.parse::<this>()?.span);
+        list.parse::<Token![:]>()?;
+        list.parse::<Token![*]>()?;
+        list.parse::<Token![mut]>()?;
+        list.parse::<Token![Self]>()?;
+        if !list.is_empty() {
+            list.parse::<Token![,]>()?;
+        }
+        Ok(name)
     }
 }
 

@@ -30,7 +30,9 @@ impl<B, Owner: Class, const INDEX: usize> Member<Base<B, Owner, INDEX>> {
     where
         B: Class,
     {
-        build(Base::locate(self.0.0), ctor)
+        let address = Base::locate(self.0.0);
+        // SAFETY: by `member`'s contract the place is free, and the guard or the owner destroys it.
+        guarded(address, unsafe { ctor.construct_base(Place(address)) })
     }
 
     /// Destroys the base when dropped.
@@ -50,7 +52,8 @@ impl<T: Storage<Head: IsHead>> Member<T> {
     where
         T: Concrete,
     {
-        build(self.0.0, ctor)
+        // SAFETY: by `member`'s contract the place is free, and the guard or the owner destroys it.
+        guarded(self.0.0, unsafe { ctor.construct(Place(self.0.0)) })
     }
 
     /// Destroys the member object when dropped.
@@ -64,9 +67,8 @@ impl<T: Storage<Head: IsHead>> Member<T> {
 }
 
 #[inline(always)]
-fn build<T: Class, E>(address: *mut T, ctor: impl Ctor<T, E>) -> Result<Destroy<T>, Failure<E>> {
-    // SAFETY: by `member`'s contract the place is free, and the guard or the owner destroys it.
-    match unsafe { ctor.construct(Place(address)) } {
+fn guarded<T: Class, E>(address: *mut T, built: Result<(), E>) -> Result<Destroy<T>, Failure<E>> {
+    match built {
         Ok(()) => Ok(Destroy(address)),
         Err(error) => Err(Failure(error)),
     }

@@ -29,6 +29,14 @@ pub unsafe trait Ctor<T: Class, E = Infallible>: Sized {
     /// If it succeeds, the object must stay in its place until it has been destroyed.
     unsafe fn construct(self, place: Place<T>) -> Result<(), E>;
 
+    /// As [`construct`](Self::construct), where a subclass is going to set the vptrs.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn construct_base(self, place: Place<T>) -> Result<(), E> {
+        // SAFETY: the caller's promise.
+        unsafe { self.construct(place) }
+    }
+
     /// Delegates to this constructor and then runs `body`. As in C++, the destructor runs if
     /// `body` panics.
     fn then(self, body: impl FnOnce(&T)) -> impl Ctor<T, E> {
@@ -62,14 +70,17 @@ impl<T: Class> Place<T> {
         self.0
     }
 
-    /// Sets this level's vptrs, once every base and field is alive.
+    /// Sets this level's vptrs, once every base and field is alive. Those of a class that is built
+    /// quietly are left to [`Ctor::construct`].
     #[doc(hidden)]
     #[inline(always)]
     pub unsafe fn finish<G: member::Guards>(self, guards: G) -> Built {
         const { check_instance::<T, G>() };
         mem::forget(guards);
-        // SAFETY: the place is writable.
-        unsafe { T::set_vptrs(self.0) };
+        if const { !T::IS_BUILT_QUIETLY } {
+            // SAFETY: the place is writable.
+            unsafe { T::set_vptrs(self.0) };
+        }
         Built(())
     }
 
@@ -86,7 +97,7 @@ pub struct Built(());
 
 /// What [`ctor!`](crate::ctor) returns.
 #[must_use = "a constructor does nothing until it is given to `Owned::new`, `stack!` or `ctor!`"]
-pub struct Constructor<T, E, F>(F, PhantomData<fn(T) -> (T, E)>);
+pub struct Constructor<T, E, F, const HAS_BODY: bool = false>(F, PhantomData<fn(T) -> (T, E)>);
 
 impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Constructor<T, E, F> {
     #[doc(hidden)]
@@ -94,14 +105,18 @@ impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Constructor<T, E, F> 
     pub fn new(build: F) -> Self {
         Self(build, PhantomData)
     }
+}
 
+impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>, const HAS_BODY: bool>
+    Constructor<T, E, F, HAS_BODY>
+{
     /// Adds the constructor's body. It runs with the bases and fields alive, and its virtual calls
     /// and casts see this class. If it panics they are destroyed, but `drop` does not run.
     #[inline(always)]
     pub fn then(
         self,
         body: impl FnOnce(&T),
-    ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
+    ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>, true> {
         self.try_then(infallible(body))
     }
 
@@ -110,18 +125,29 @@ impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Constructor<T, E, F> 
     pub fn try_then(
         self,
         body: impl FnOnce(&T) -> Result<(), E>,
-    ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
+    ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>, true> {
         with_body(self, body, T::destroy_members)
     }
 }
 
 // SAFETY: the closure can only get a `Built` by finishing its place.
 #[diagnostic::do_not_recommend]
-unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>> Ctor<T, E>
-    for Constructor<T, E, F>
+unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>, const HAS_BODY: bool> Ctor<T, E>
+    for Constructor<T, E, F, HAS_BODY>
 {
     #[inline(always)]
     unsafe fn construct(self, place: Place<T>) -> Result<(), E> {
+        let this = place.as_ptr();
+        (self.0)(place)?;
+        if const { T::IS_BUILT_QUIETLY && !HAS_BODY } {
+            // SAFETY: the place is writable.
+            unsafe { T::set_vptrs(this) };
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    unsafe fn construct_base(self, place: Place<T>) -> Result<(), E> {
         (self.0)(place)?;
         Ok(())
     }
@@ -140,8 +166,8 @@ fn with_body<T: Class, E>(
     ctor: impl Ctor<T, E>,
     body: impl FnOnce(&T) -> Result<(), E>,
     undo: unsafe fn(*mut T),
-) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>> {
-    Constructor::new(move |place: Place<T>| {
+) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>, true> {
+    let build = move |place: Place<T>| {
         let this = place.as_ptr();
         // SAFETY: the object stays in place; either our caller or `undo` destroys it.
         unsafe { ctor.construct(place) }?;
@@ -151,7 +177,8 @@ fn with_body<T: Class, E>(
         body(unsafe { &*this })?;
         mem::forget(undo);
         Ok(Built(()))
-    })
+    };
+    Constructor(build, PhantomData)
 }
 
 /// Checks a constructor against this instance of its class. `ctor!` sees the type arguments and the
