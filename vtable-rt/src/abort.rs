@@ -43,6 +43,6 @@ impl Drop for PanicGuard {
 #[inline(never)]
 fn abort_if_panicking(class: &str, method: &str) {
     if std::thread::panicking() {
-        abort(format_args!("panic in {class}::{method}, which overrides a C++ method: aborting"));
+        abort(format_args!("panic in {class}::{method}, which C++ may have called: aborting"));
     }
 }

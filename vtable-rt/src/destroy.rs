@@ -95,8 +95,8 @@ member_function! {
     }
 }
 
-/// The flag that asks a Microsoft destructor to free the object. The others mean an array, which
-/// never has our tables, and `::delete`, which must not change the allocator that we free with.
+/// The flag that asks a Microsoft destructor to free the object. That of `::delete` is ignored,
+/// because it must not change the allocator that we free with.
 pub(crate) const FREE: u32 = 1;
 
 member_function! {
@@ -105,6 +105,14 @@ member_function! {
     /// # Safety
     /// As [`deleting_destructor`] if `flags` ask to free, else as [`complete_destructor`].
     pub unsafe fn scalar_deleting_destructor<T: Class, const SUBOBJECT: usize>(this: *mut u8, flags: u32) -> *mut T {
+        #[cfg(all(target_env = "msvc", feature = "alloc"))]
+        if const { T::INFO.export.is_some() } && flags & crate::export::arrays::ARRAY != 0 {
+            // SAFETY: C++ gives up every element.
+            let each = |element: *mut T| _ = unsafe { from_slot::<T, 0>(element.cast(), T::destroy) };
+            let first = this.wrapping_sub(const { T::RECORD.offset_of(SUBOBJECT) }).cast();
+            // SAFETY: only C++'s `delete[]` sets the flag.
+            return unsafe { crate::export::arrays::destroy(first, flags, each) };
+        }
         if flags & FREE == 0 {
             // SAFETY: the caller's promise.
             unsafe { from_slot::<T, SUBOBJECT>(this, T::destroy) }

@@ -1,6 +1,6 @@
 //! What is known of a class at run time.
 
-use crate::{Class, cast::index::CastIndex, tables::TableInfo};
+use crate::{Class, cast::index::CastIndex, export::Export, tables::TableInfo};
 use core::{any::TypeId, ffi::CStr};
 use vtable_abi::Abi;
 
@@ -10,6 +10,8 @@ pub struct ClassInfo {
     pub name: &'static str,
     /// The name in RTTI, if C++ defines the class. Only such classes are matched by name.
     pub cpp_type_name: Option<&'static CStr>,
+    /// How to recognise it in the RTTI of a C++ subclass, if it can have one.
+    pub export: Option<&'static Export>,
     /// The ABI of its tables.
     pub abi: Abi,
     /// Its hash in every [`CastIndex`].

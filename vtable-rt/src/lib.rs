@@ -64,6 +64,7 @@ mod class;
 mod construct;
 mod cpp_type;
 mod destroy;
+mod export;
 mod heap;
 mod held;
 mod info;
@@ -117,6 +118,7 @@ pub mod __private {
         Dying, complete_destructor, deleting_destructor, has_quiet_fields,
         scalar_deleting_destructor,
     };
+    pub use crate::export::Export;
     pub use crate::heap::{OperatorDelete, OperatorNew};
     pub use crate::info::{BaseInfo, ClassInfo};
     pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};

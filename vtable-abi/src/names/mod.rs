@@ -1,6 +1,7 @@
 //! C++ names and types, and the symbols that are made from them.
 
 mod builtin;
+mod identity;
 mod itanium;
 mod member;
 mod microsoft;
@@ -9,6 +10,7 @@ mod print;
 mod types;
 
 pub use builtin::Builtin;
+pub use identity::Identity;
 pub use member::{Access, Member, MemberKind, MemberName, Operator, Variant};
 pub use types::{Argument, Keyword, Name, Part, Qualifiers, Signature, Type};
 

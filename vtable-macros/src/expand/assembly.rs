@@ -6,9 +6,14 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use std::fmt::Write;
 use vtable_abi::{
-    Abi, Arch, Os, Target,
+    Abi, Arch, ClassId, Os, Target,
     rtti::{self, Datum, Definer, Kind, Number, Record, Request, Rtti},
 };
+
+/// What the labels of a class's records start with.
+pub fn label(model: &Model, class: ClassId) -> String {
+    format!("__vtable_rtti_{:016x}", model.ancestry[class].id)
+}
 
 pub fn rtti_of(model: &Model) -> Rtti {
     let has_key_function = || {
@@ -27,7 +32,7 @@ pub fn rtti_of(model: &Model) -> Rtti {
         } else {
             Definer::Us
         },
-        label: &|class| format!("__vtable_rtti_{:016x}", model.ancestry[class].id),
+        label: &|class| label(model, class),
         target: model.target,
     })
 }

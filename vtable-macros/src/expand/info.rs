@@ -1,6 +1,6 @@
 //! The class's run-time description, and the RTTI that leads to it.
 
-use super::{assembly, number, tables};
+use super::{assembly, export, number, tables};
 use crate::{model::Model, tokens::hash};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -22,6 +22,7 @@ pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
     });
     let classes = number(model.ancestry.hierarchy.ids().len());
     let tables = tables::descriptions(model);
+    let export = export::identity(model);
     let rtti = assembly::expand(model, rtti);
     // `global_asm!` must be an item of a module, and a module cannot see the items of a function.
     // `Shared` is the bridge.
@@ -36,6 +37,7 @@ pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
             const INFO: #runtime::ClassInfo = #runtime::ClassInfo {
                 name: #name,
                 cpp_type_name: ::core::option::Option::#cpp_type_name,
+                export: #export,
                 abi: #abi,
                 key: #key,
                 bases: Self::BASES,

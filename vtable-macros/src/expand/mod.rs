@@ -3,6 +3,7 @@
 mod allocation;
 mod assembly;
 mod call;
+mod export;
 mod forward;
 mod function;
 mod info;

@@ -82,7 +82,7 @@ pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
     let header = model.impl_for_block(quote!());
     let definition = is_static(model).then(|| {
         let ty = model.as_static(quote!(Self));
-        let symbol = final_table_symbol(model).into_iter();
+        let symbol = table_symbol(model).into_iter();
         quote!(#(#[unsafe(export_name = #symbol)])* static __TABLES: [#runtime::Word; #words] = <#ty>::__WORDS;)
     });
     Some(quote! {
@@ -99,10 +99,11 @@ pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
     })
 }
 
-/// clang casts to a final class by comparing the vptr with the class's table symbol.
-fn final_table_symbol(model: &Model) -> Option<String> {
+/// clang casts to a final class by comparing the vptr with the class's table symbol, and an
+/// inline constructor of an exported class stores it.
+fn table_symbol(model: &Model) -> Option<String> {
     let flags = model.own().flags;
-    (flags.is_final && flags.is_named && model.target.abi == Abi::Itanium)
+    ((flags.is_final || flags.is_exported) && flags.is_named && model.target.abi == Abi::Itanium)
         .then(|| model.table_symbols().swap_remove(0).symbol)
 }
 

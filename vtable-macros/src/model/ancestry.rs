@@ -78,6 +78,7 @@ impl Ancestry {
         self[class].methods.get(method).cloned().unwrap_or_else(|| MethodSummary {
             key: DESTRUCTOR.into(),
             cpp_name: DESTRUCTOR.into(),
+            cpp_signature: String::new(),
             flags: MethodFlags { is_virtual: true, ..MethodFlags::default() },
         })
     }

@@ -99,6 +99,9 @@ impl Resolver<'_> {
             && (method.options.pure.is_none() || method.is_destructor());
         let mut summary = MethodSummary {
             cpp_name: method.options.name.clone().unwrap_or_else(|| key.clone()),
+            cpp_signature: (method.options.signature.as_ref())
+                .map(|(it, _)| it.to_string())
+                .unwrap_or_default(),
             key,
             flags: MethodFlags {
                 is_virtual: method.kind != Kind::Plain,
@@ -113,6 +116,7 @@ impl Resolver<'_> {
                 is_raw: method.signature.as_ref().is_some_and(Signature::has_raw_receiver),
                 // After a mistake, Rust types in the signature are no second one.
                 is_rust: method.options.rust.is_some() || (!is_marked && inherited.is_empty()),
+                is_const: method.options.is_const,
                 is_stdcall: convention == Convention::Stdcall,
                 is_cdecl: convention == Convention::Cdecl,
                 is_from_cpp: self.flags.is_extern
@@ -122,9 +126,13 @@ impl Resolver<'_> {
         };
         let overrides = method.kind != Kind::Plain;
         if let (true, Some(first)) = (overrides, inherited.first()) {
-            let MethodFlags { is_rust, is_stdcall, is_cdecl, .. } = first.method.flags;
-            summary.flags = MethodFlags { is_rust, is_stdcall, is_cdecl, ..summary.flags };
+            let MethodFlags { is_rust, is_const, is_stdcall, is_cdecl, .. } = first.method.flags;
+            summary.flags =
+                MethodFlags { is_rust, is_const, is_stdcall, is_cdecl, ..summary.flags };
             summary.cpp_name.clone_from(&first.method.cpp_name);
+            if summary.cpp_signature.is_empty() {
+                summary.cpp_signature.clone_from(&first.method.cpp_signature);
+            }
             if let Some(message) = inherited
                 .iter()
                 .find_map(|inherited| self.mismatch(method, summary.flags, inherited))
@@ -132,6 +140,7 @@ impl Resolver<'_> {
                 errors.on(&method.ident, message);
             }
         }
+        summary.flags.is_from_cpp |= self.flags.is_exported && !summary.flags.is_rust;
         let matched = inherited.iter().filter(|_| is_marked);
         let overridden = matched.map(|inherited| inherited.origin).collect();
         let lacks_slot = method.kind == Kind::Plain && (method.is_broken || !is_marked);

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use vtable_abi::{Abi, Convention, Dispatch};
 
 /// Changes with the text form, and with anything that a subclass assumes of a base's expansion.
-const FORMAT: &str = "vtable 1";
+const FORMAT: &str = "vtable 2";
 
 /// Defines a struct of flags whose text form is one letter for each that is set.
 macro_rules! flags {
@@ -37,6 +37,8 @@ flags!(ClassFlags {
     has_fields = 'd',
     /// C++ declares it `dllimport`.
     is_imported = 'I',
+    /// C++ can construct it and derive from it.
+    is_exported = 'E',
     /// It has parameters of any kind.
     is_generic = 'g',
     /// It or an ancestor had errors, so its methods may be missing from the summary.
@@ -53,9 +55,10 @@ flags!(MethodFlags {
     /// It, or something that it overrides, is `pub`.
     is_public = 'P',
     is_rust = 'r',
+    is_const = 'k',
     is_stdcall = 's',
     is_cdecl = 'c',
-    /// An `extern` class declares it, or declared what it overrides.
+    /// An `extern` or exported class declares it, or declared what it overrides.
     is_from_cpp = 'x',
     /// Its body is in C++, under a symbol that cannot be derived because the class has no name.
     is_unreachable = '?',
@@ -84,6 +87,8 @@ pub struct MethodSummary {
     /// The Rust name, or `DESTRUCTOR`.
     pub key: String,
     pub cpp_name: String,
+    /// The C++ signature that the user stated, or nothing.
+    pub cpp_signature: String,
     pub flags: MethodFlags,
 }
 
@@ -122,10 +127,11 @@ pub fn encode<'a>(classes: impl Iterator<Item = &'a Summary>) -> String {
         for method in &class.methods {
             let _ = write!(
                 text,
-                "\nfn\t{}\t{}\t{}",
+                "\nfn\t{}\t{}\t{}\t{}",
                 method.key,
                 method.cpp_name,
-                method.flags.encode()
+                method.flags.encode(),
+                method.cpp_signature
             );
         }
     }
@@ -159,6 +165,7 @@ pub fn decode(text: &str) -> Option<Vec<Summary>> {
                 let method = MethodSummary {
                     key: key.into(),
                     cpp_name: cpp_name.into(),
+                    cpp_signature: columns.next()?.into(),
                     flags: MethodFlags::decode(flags),
                 };
                 classes.last_mut()?.methods.push(method);

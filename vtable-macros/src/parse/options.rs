@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, LitStr, Meta, Path, parse::Parser};
 use vtable_abi::{
     Convention,
-    names::{Access, Name},
+    names::{Access, Name, Type},
 };
 
 const CONVENTIONS: [&str; 3] = ["thiscall", "stdcall", "cdecl"];
@@ -122,6 +122,7 @@ pub struct ClassOptions {
     pub is_struct: Option<Span>,
     pub is_final: Option<Span>,
     pub is_extern: Option<Span>,
+    pub export: Option<Span>,
     pub dllimport: Option<Span>,
     pub send: Option<Span>,
     pub sync: Option<Span>,
@@ -134,7 +135,18 @@ pub struct ClassOptions {
 impl ClassOptions {
     pub fn parse(options: TokenStream, errors: &mut Errors) -> Self {
         let known = [
-            &["name", "struct", "final", "unsafe", "send", "sync", "abi", "dllimport", "crate"][..],
+            &[
+                "name",
+                "struct",
+                "final",
+                "unsafe",
+                "send",
+                "sync",
+                "abi",
+                "dllimport",
+                "export",
+                "crate",
+            ][..],
             &CONVENTIONS,
         ]
         .concat();
@@ -150,11 +162,13 @@ impl ClassOptions {
 
     fn from_entries(entries: Vec<Entry>, errors: &mut Errors) -> Self {
         let mut options = Self { runtime: quote!(::vtable_rt), ..Self::default() };
+        let has_name = entries.iter().any(|entry| entry.key == "name");
         for entry in entries {
             match &*entry.key.to_string() {
                 "name" => options.name = entry.assigned("\"ns::Name\"", errors).and_then(|name| class_name(&name, errors)),
                 "struct" => options.is_struct = entry.flag(errors),
                 "final" => options.is_final = entry.flag(errors),
+                "export" => options.export = entry.flag(errors),
                 "dllimport" => options.dllimport = entry.flag(errors),
                 "send" => options.send = entry.flag(errors),
                 "sync" => options.sync = entry.flag(errors),
@@ -180,6 +194,20 @@ impl ClassOptions {
         if let (Some(span), None) = (options.dllimport, options.is_extern) {
             errors.at(span, "only a class that C++ defines can come from a DLL; add `unsafe(extern)`, or remove `dllimport`");
         }
+        let refusal = match () {
+            _ if options.is_extern.is_some() => {
+                "C++ already defines an `extern` class; remove `export`"
+            }
+            _ if options.msvc.is_some() => {
+                "an exported class follows the target's ABI; remove `abi` or `export`"
+            }
+            _ if has_name => "",
+            _ => "C++ links to an exported class by its name; add `name = \"…\"`",
+        };
+        if let Some(span) = options.export.take_if(|_| !refusal.is_empty()) {
+            errors.at(span, refusal);
+        }
+        options.export = options.export.filter(|_| options.name.is_some());
         options
     }
 }
@@ -200,6 +228,9 @@ fn class_name(name: &LitStr, errors: &mut Errors) -> Option<(Name, Span)> {
 pub struct MethodOptions {
     /// The C++ name.
     pub name: Option<String>,
+    /// The C++ function type, in which `_` stands for what the Rust type spells.
+    pub signature: Option<(Type, Span)>,
+    pub is_const: bool,
     pub pure: Option<Span>,
     pub is_final: Option<Span>,
     pub rust: Option<Span>,
@@ -220,9 +251,10 @@ impl MethodOptions {
             }
         };
         let known = match attribute {
-            "virt" => [&["pure", "final", "rust", "const", "name"][..], &CONVENTIONS].concat(),
-            "overrides" => vec!["pure", "final"],
-            _ => [&["name", "const", "data"][..], &CONVENTIONS].concat(),
+            "virt" => [&["pure", "final", "rust", "const", "name", "signature"][..], &CONVENTIONS]
+                .concat(),
+            "overrides" => vec!["pure", "final", "signature"],
+            _ => [&["name", "const", "data", "rust", "signature"][..], &CONVENTIONS].concat(),
         };
         let mut parsed = Self::default();
         for entry in entries(options, attribute, &[&known[..], &ACCESS].concat(), errors) {
@@ -240,8 +272,11 @@ impl MethodOptions {
                 }
                 "private" => parsed.access = entry.access(Access::Private, parsed.access, errors),
                 "rust" => parsed.rust = entry.flag(errors),
-                // Constness moves no slot and changes no call.
-                "const" => _ = entry.flag(errors),
+                "const" => parsed.is_const = entry.flag(errors).is_some(),
+                "signature" => {
+                    let text = entry.assigned("\"void(const char*, _)\"", errors);
+                    parsed.signature = text.and_then(|text| function_type(&text, errors))
+                }
                 _ => parsed.convention = entry.convention(parsed.convention, errors),
             }
         }
@@ -253,6 +288,17 @@ impl MethodOptions {
         }
         parsed
     }
+}
+
+fn function_type(text: &LitStr, errors: &mut Errors) -> Option<(Type, Span)> {
+    let problem = match Type::parse(&text.value()) {
+        Ok(function @ Type::Function(_)) => return Some((function, text.span())),
+        Ok(_) => "this has no parameter list".into(),
+        Err(problem) => problem,
+    };
+    errors
+        .on(text, format!("write a C++ function type, as in \"void(const char*, _)\": {problem}"));
+    None
 }
 
 fn method_name(name: &LitStr, errors: &mut Errors) -> Option<String> {

@@ -32,7 +32,7 @@ pub(super) unsafe fn search(
             let instance = is_generic_target.then(|| unsafe { instance_of(top, class) }).flatten();
             query.answer(Ours { class, instance, address: top })
         }
-        (None, _) if target.cpp_type_name.is_none() => None,
+        (None, _) if target.cpp_type_name.is_none() && target.export.is_none() => None,
         // SAFETY: the record describes the complete object.
         (None, Abi::Itanium) => query.answer(unsafe { itanium::Part::new(record, top) }),
         // SAFETY: the record describes the complete object.

@@ -5,7 +5,7 @@
 //! `operator new`. All others come from Rust's allocator.
 
 #[cfg(feature = "alloc")]
-mod operators;
+pub(crate) mod operators;
 
 use crate::Class;
 #[cfg(feature = "alloc")]

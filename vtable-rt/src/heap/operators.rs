@@ -29,6 +29,27 @@ pub(super) unsafe fn delete<T>(memory: *mut T) {
     }
 }
 
+/// # Safety
+/// `memory` must come from C++'s `new[]`, for `T`s.
+#[cfg(target_env = "msvc")]
+pub(crate) unsafe fn delete_array<T>(memory: *mut T) {
+    unsafe extern "C" {
+        #[cfg_attr(target_pointer_width = "64", link_name = "??_V@YAXPEAX@Z")]
+        #[cfg_attr(target_pointer_width = "32", link_name = "??_V@YAXPAX@Z")]
+        fn plain(memory: *mut u8);
+        #[cfg_attr(target_pointer_width = "64", link_name = "??_V@YAXPEAXW4align_val_t@std@@@Z")]
+        #[cfg_attr(target_pointer_width = "32", link_name = "??_V@YAXPAXW4align_val_t@std@@@Z")]
+        fn aligned(memory: *mut u8, align: usize);
+    }
+    if const { align_of::<T>() > NEW_ALIGNMENT } {
+        // SAFETY: the caller's promise.
+        unsafe { aligned(memory.cast(), align_of::<T>()) }
+    } else {
+        // SAFETY: the caller's promise.
+        unsafe { plain(memory.cast()) }
+    }
+}
+
 /// On these targets every program with classes has the C++ runtime.
 #[cfg(any(target_env = "msvc", target_vendor = "apple"))]
 macro_rules! operator {

@@ -1,6 +1,6 @@
 //! Itanium's `type_info` records (Itanium C++ ABI, section 2.9.5).
 
-use super::{Subobject, mirrors, read, record_of};
+use super::{Subobject, describes, read, record_of};
 use crate::info::ClassInfo;
 use core::ffi::c_char;
 
@@ -77,7 +77,7 @@ impl Subobject for Part {
         // SAFETY: by `new`'s contract this is a `type_info`.
         let name = unsafe { name_of(self.type_info) };
         // SAFETY: its name is a C string.
-        unsafe { mirrors(class, name) }
+        unsafe { describes(self.type_info, name, class) }
     }
 
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {

@@ -1,6 +1,6 @@
 //! Microsoft's Complete Object Locator and the base list that it leads to.
 
-use super::{Subobject, mirrors, read};
+use super::{Subobject, describes, read};
 use crate::info::ClassInfo;
 use core::ffi::c_char;
 
@@ -107,8 +107,9 @@ impl Subobject for Part {
     }
 
     fn is(self, class: &ClassInfo) -> bool {
-        // SAFETY: the name is a C string.
-        unsafe { mirrors(class, self.name()) }
+        let record = self.image.wrapping_add(self.descriptor().type_descriptor.0 as usize);
+        // SAFETY: the name is the C string in that record.
+        unsafe { describes(record, self.name(), class) }
     }
 
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {

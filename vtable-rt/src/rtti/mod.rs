@@ -6,7 +6,7 @@ pub(crate) mod microsoft;
 pub(crate) mod mingw;
 
 use crate::{call::table_word, info::ClassInfo};
-use core::ffi::{c_char, c_int};
+use core::ffi::{CStr, c_char, c_int};
 use vtable_abi::Abi;
 
 /// The word before each RTTI record of ours; the word before that points to the [`ClassInfo`].
@@ -76,18 +76,31 @@ pub(crate) trait Subobject: Copy {
     fn bases(self) -> impl Iterator<Item = (Self, bool)>;
 }
 
-/// Whether `class` mirrors the C++ class with this name in its RTTI.
+/// Whether a record of C++'s describes `class`, as one that it mirrors or one that it exports.
 ///
 /// # Safety
-/// `type_name` must be a C string.
+/// `record` must be a type record, and `name` the C string in it.
 #[inline(always)]
-unsafe fn mirrors(class: &ClassInfo, type_name: *const c_char) -> bool {
+unsafe fn describes(record: *const u8, name: *const c_char, class: &ClassInfo) -> bool {
+    match (class.cpp_type_name, class.export) {
+        // SAFETY: the caller's promise.
+        (Some(mirrored), _) => unsafe { has_name(mirrored, name) },
+        // SAFETY: the caller's promise.
+        (None, Some(export)) => unsafe { export.is_described_by(record, name) },
+        (None, None) => false,
+    }
+}
+
+/// # Safety
+/// `name` must be a C string.
+#[inline(always)]
+pub(crate) unsafe fn has_name(wanted: &CStr, name: *const c_char) -> bool {
     unsafe extern "C" {
         // Stops at the first difference, where `CStr` would first measure the name.
         fn strcmp(left: *const c_char, right: *const c_char) -> c_int;
     }
     // SAFETY: both are C strings.
-    class.cpp_type_name.is_some_and(|name| unsafe { strcmp(name.as_ptr(), type_name) } == 0)
+    unsafe { strcmp(wanted.as_ptr(), name) == 0 }
 }
 
 /// Reads a `T` at `offset` bytes into RTTI or a table.
@@ -95,7 +108,7 @@ unsafe fn mirrors(class: &ClassInfo, type_name: *const c_char) -> bool {
 /// # Safety
 /// The ABI must put a `T` there.
 #[inline(always)]
-unsafe fn read<T>(record: *const u8, offset: isize) -> T {
+pub(crate) unsafe fn read<T>(record: *const u8, offset: isize) -> T {
     // SAFETY: the caller's promise.
     unsafe { record.wrapping_offset(offset).cast::<T>().read() }
 }

@@ -1,0 +1,5 @@
+//! The symbols of a `#[class(export)]`.
+
+mod identity;
+
+pub use identity::identity;

@@ -1,0 +1,19 @@
+//! Classes that C++ can construct and derive from.
+//!
+//! C++ writes the RTTI of its own subclasses, and a name in it is no proof: two libraries can each
+//! export a class of that name. [`Export`] asks which of them the C++ code was linked against.
+
+#[cfg(all(target_env = "msvc", feature = "alloc"))]
+pub(crate) mod arrays;
+#[cfg(not(windows))]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(not(windows))]
+pub use unix::Export;
+#[cfg(windows)]
+pub use windows::Export;
+
+// SAFETY: it points only to code and to data that nothing writes.
+unsafe impl Sync for Export {}
