@@ -5,7 +5,8 @@
 //! consists of `const fn`s that a compiler can run once it knows those types.
 //!
 //! Both groups number the subobjects of a class alike: 0 is the class itself, followed by its
-//! bases, depth first in declaration order.
+//! non-virtual bases, depth first in declaration order. Then comes each virtual base, once, with its
+//! own non-virtual bases.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -13,6 +14,7 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+pub mod covariance;
 pub mod layout;
 pub mod passing;
 mod target;
@@ -27,5 +29,7 @@ pub mod rtti;
 pub mod tables;
 
 #[cfg(feature = "alloc")]
-pub use hierarchy::{Class, ClassId, DESTRUCTOR, Dispatch, Hierarchy, Method, Subobject};
+pub use hierarchy::{
+    Base, Class, ClassId, DESTRUCTOR, Dispatch, Hierarchy, Method, Object, Subobject,
+};
 pub use target::{Abi, Arch, Convention, Os, Target};

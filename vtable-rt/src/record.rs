@@ -5,7 +5,7 @@ use core::{
     cell::{Cell, UnsafeCell},
     marker::PhantomData,
 };
-use vtable_abi::layout::{Base, Field, Metrics, Record, Shape, place};
+use vtable_abi::layout::{Base, Field, Metrics, Parts, Record, Shape, place};
 
 /// A class with `BASES` direct bases and `FIELDS` fields, laid out.
 pub struct Plan<const BASES: usize, const FIELDS: usize> {
@@ -25,7 +25,8 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
         mut bases: [Base<'static>; BASES],
         mut fields: [Field<'static>; FIELDS],
     ) -> Self {
-        let metrics = place(shape, &mut bases, &mut fields);
+        let metrics =
+            place(shape, Parts { bases: &mut bases, virtual_bases: &mut [], fields: &mut fields });
         assert!(
             metrics.align <= 1 << 16,
             "a class can be aligned to at most 65536 bytes; box the field that needs more"

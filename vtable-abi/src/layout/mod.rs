@@ -14,13 +14,15 @@ pub struct Record<'a> {
     pub id: u64,
     /// Its sizes.
     pub metrics: Metrics,
-    /// Its direct bases, in declaration order.
+    /// Its direct, non-virtual bases, in declaration order.
     pub bases: &'a [Base<'a>],
+    /// Its direct and indirect virtual bases, in the order of their numbers.
+    pub virtual_bases: &'a [VirtualBase<'a>],
     /// Its own fields, in declaration order.
     pub fields: &'a [Field<'a>],
 }
 
-/// A direct base.
+/// A base.
 #[derive(Clone, Copy, Debug)]
 pub struct Base<'a> {
     /// The base class.
@@ -29,6 +31,21 @@ pub struct Base<'a> {
     pub instance: u64,
     /// Filled in by [`place`].
     pub offset: usize,
+}
+
+/// A virtual base. What it says besides `base` comes from the class's tables.
+#[derive(Clone, Copy, Debug)]
+pub struct VirtualBase<'a> {
+    /// The base, and its offset in a complete object.
+    pub base: Base<'a>,
+    /// Its position in the order of construction.
+    pub rank: usize,
+    /// Where an object has its offset: a word of Itanium's table, or an entry of the vbtable.
+    pub entry: isize,
+    /// Itanium: the subobject whose address it has.
+    pub shares: Option<usize>,
+    /// Microsoft: whether a vtordisp precedes it.
+    pub has_vtordisp: bool,
 }
 
 /// A data member.
@@ -57,9 +74,9 @@ pub struct Shape {
     pub abi: Abi,
     /// The size and alignment of a vptr.
     pub pointer_size: usize,
-    /// Whether it or a base has a virtual method.
-    pub is_dynamic: bool,
-    /// Whether it has no vptr and no data, in itself or in a base.
+    /// Whether it starts with a vptr, its own or a base's.
+    pub has_vptr: bool,
+    /// Whether it has no table and no data, in itself or in a base.
     pub is_empty: bool,
     /// Whether it is a plain C struct, whose tail padding is never reused.
     pub is_pod: bool,
@@ -72,63 +89,85 @@ pub struct Shape {
 pub struct Metrics {
     /// What was laid out.
     pub shape: Shape,
-    /// `sizeof`.
+    /// `sizeof`. On 32-bit Microsoft it need not be a multiple of `align`.
     pub size: usize,
     /// `alignof`.
     pub align: usize,
     /// The bytes that it takes as a base (nvsize).
     pub base_size: usize,
+    /// Its alignment without its virtual bases (nvalign).
+    pub base_align: usize,
     /// Where the vptr and the bases end and fields may begin.
     pub fields_start: usize,
     /// How far a Microsoft vfptr of its own pushed everything else back; otherwise 0.
     pub vfptr_shift: usize,
-    /// How many subobjects it has, itself included.
+    /// The offset of the Microsoft vbptr, its own or a base's; otherwise 0.
+    pub vbptr: usize,
+    /// How many subobjects it has outside its virtual bases, itself included.
     pub subobjects: usize,
+    /// The strictest `alignas` within it, or 0.
+    required_align: usize,
     holds_empty_class: bool,
     leads_with_empty_base: bool,
     ends_with_empty_object: bool,
 }
 
+/// The parts of a class, which [`place`] gives their offsets.
+pub struct Parts<'p, 'a> {
+    /// See [`Record::bases`].
+    pub bases: &'p mut [Base<'a>],
+    /// See [`Record::virtual_bases`].
+    pub virtual_bases: &'p mut [VirtualBase<'a>],
+    /// See [`Record::fields`].
+    pub fields: &'p mut [Field<'a>],
+}
+
 /// Lays out a class: sets the offset of each base and field, and returns the sizes.
-pub const fn place(shape: Shape, bases: &mut [Base<'_>], fields: &mut [Field<'_>]) -> Metrics {
+pub const fn place(shape: Shape, mut parts: Parts<'_, '_>) -> Metrics {
     let mut metrics = Metrics {
         shape,
         size: 0,
         align: 1,
         base_size: 0,
+        base_align: 1,
         fields_start: 0,
         vfptr_shift: 0,
+        vbptr: 0,
         subobjects: 1,
+        required_align: 0,
         holds_empty_class: shape.is_empty,
         leads_with_empty_base: false,
         ends_with_empty_object: false,
     };
     let mut index = 0;
-    while index < bases.len() {
-        metrics.subobjects += bases[index].record.metrics.subobjects;
+    while index < parts.bases.len() {
+        metrics.subobjects += parts.bases[index].record.metrics.subobjects;
         index += 1;
     }
     match shape.abi {
-        Abi::Itanium => itanium::place(&mut metrics, bases, fields),
-        Abi::Microsoft => microsoft::place(&mut metrics, bases, fields),
+        Abi::Itanium => itanium::place(&mut metrics, &mut parts),
+        Abi::Microsoft => microsoft::place(&mut metrics, &mut parts),
     }
-    metrics.align = max(metrics.align, shape.min_align);
     // A class of nothing but zero-sized Rust fields has no C++ twin, and keeps Rust's size.
-    let least = if shape.is_empty { 1 } else { 0 };
-    metrics.size = max(metrics.base_size, least).next_multiple_of(metrics.align);
-    if shape.is_pod && !shape.is_empty && matches!(shape.abi, Abi::Itanium) {
-        metrics.base_size = metrics.size;
+    if shape.is_empty {
+        metrics.size = max(metrics.size, metrics.align);
     }
     metrics
 }
 
-impl Record<'_> {
-    /// The offset of a subobject, by its number.
+impl<'a> Record<'a> {
+    /// The virtual base that holds a subobject, if any, and the subobject's offset from there or
+    /// else from the class.
     ///
     /// # Panics
     /// If the class has no such subobject.
-    pub const fn offset_of(&self, mut subobject: usize) -> usize {
-        let (mut bases, mut offset) = (self.bases, 0);
+    pub const fn locate(&self, mut subobject: usize) -> (Option<&'a VirtualBase<'a>>, usize) {
+        let (mut part, mut root, mut later) = (self, None, self.virtual_bases);
+        while subobject >= part.metrics.subobjects {
+            subobject -= part.metrics.subobjects;
+            (part, root, later) = (later[0].base.record, Some(&later[0]), later.split_at(1).1);
+        }
+        let (mut bases, mut offset) = (part.bases, 0);
         while subobject > 0 {
             subobject -= 1;
             let mut index = 0;
@@ -139,15 +178,26 @@ impl Record<'_> {
             offset += bases[index].offset;
             bases = bases[index].record.bases;
         }
-        offset
+        (root, offset)
+    }
+
+    /// The offset of a subobject in a complete object, by its number.
+    ///
+    /// # Panics
+    /// If the class has no such subobject.
+    pub const fn offset_of(&self, subobject: usize) -> usize {
+        match self.locate(subobject) {
+            (Some(root), offset) => root.base.offset + offset,
+            (None, offset) => offset,
+        }
     }
 }
 
-/// The base whose vptr the class shares: the first one that has any.
+/// The non-virtual base whose vptr the class shares: the first one that starts with any.
 const fn primary_base(bases: &[Base<'_>]) -> Option<usize> {
     let mut index = 0;
     while index < bases.len() {
-        if bases[index].record.metrics.shape.is_dynamic {
+        if bases[index].record.metrics.shape.has_vptr {
             return Some(index);
         }
         index += 1;

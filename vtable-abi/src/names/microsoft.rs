@@ -228,7 +228,7 @@ pub(super) fn table_symbols(
 ) -> Vec<TableSymbol> {
     let mut paths: Vec<Vec<Vec<ClassId>>> = Vec::new();
     for class in 0..=class {
-        paths.push(distinct_paths(&hierarchy[class].bases, &tables[class], &paths));
+        paths.push(distinct_paths(&tables[class], &paths));
     }
     let locate = |path: &Vec<ClassId>| {
         let mut mangler = Mangler::new(target);
@@ -240,16 +240,11 @@ pub(super) fn table_symbols(
 }
 
 /// Starts from each table's path in its base, and appends that base while paths are equal.
-fn distinct_paths(
-    bases: &[ClassId],
-    tables: &Tables,
-    known: &[Vec<Vec<ClassId>>],
-) -> Vec<Vec<ClassId>> {
+fn distinct_paths(tables: &Tables, known: &[Vec<Vec<ClassId>>]) -> Vec<Vec<ClassId>> {
     let (mut paths, mut next): (Vec<Vec<ClassId>>, Vec<Option<ClassId>>) = (tables.tables.iter())
         .map(|table| {
             table.origin.map_or_else(Default::default, |origin| {
-                let base = bases[origin.base];
-                (known[base][origin.table].clone(), Some(base))
+                (known[origin.class][origin.table].clone(), Some(origin.class))
             })
         })
         .unzip();

@@ -1,65 +1,118 @@
 //! Microsoft's RTTI: a locator per table, a type descriptor, and a flat list of all bases.
 
 use super::{Datum, Kind, Number, Record, Request, Rtti, has_repeated_base, int};
-use crate::{Arch, ClassId};
-use alloc::{format, string::String, vec, vec::Vec};
+use crate::{
+    Arch, ClassId, Object, Subobject,
+    tables::{Group, Table},
+};
+use alloc::{collections::BTreeSet, format, string::String, vec, vec::Vec};
 
 const TYPE_INFO_TABLE: &str = "??_7type_info@@6B@";
 const MULTIPLE_INHERITANCE: usize = 1;
+const VIRTUAL_INHERITANCE: usize = 2;
 const HAS_AMBIGUOUS_BASE: usize = 4;
 const AMBIGUOUS_BASE: usize = 2;
+const VIRTUAL_BASE: usize = 0x10;
 const HAS_HIERARCHY: usize = 0x40;
+const VBTABLE_ENTRY_SIZE: i64 = 4;
+const VTORDISP_SIZE: u8 = 4;
+/// The list has a shared base once per path, so stacked diamonds double it at each level. From this
+/// length on it repeats none. Casts that have one possible answer still find it.
+const MAX_REPEATING_LIST: usize = 4096;
 
 pub(super) fn build(request: Request<'_>) -> Rtti {
-    let Request { hierarchy, class, .. } = request;
-    let subobjects = hierarchy.subobjects(class);
-    let occurrences = hierarchy.occurrences(class);
+    let Request { hierarchy, class, tables, .. } = request;
+    let object = hierarchy.object(class);
+    let occurrences = object.occurrences();
     let own = |suffix: &str| request.label_of(class, suffix);
-    let unique = |label, data| Record { label, kind: Kind::Unique, data };
-    let offset = |subobject| Datum::Int(Number::Offset { subobject, shift: 0, flags: 0 });
     let mut records = Vec::new();
 
-    let mut table_records = Vec::new();
-    for (index, table) in request.tables.tables.iter().enumerate() {
-        let label = own(&format!("locator{index}"));
+    let mut locator = |level: usize, table: &Table| {
+        let (label, subobject) =
+            (own(&format!("locator{}", records.len())), object.embed(level, table.subobject));
         let is_relative = request.target.arch != Arch::X86;
-        let mut data = vec![int(is_relative.into()), offset(table.subobject), int(0)];
-        data.extend([request.reference(own("type")), request.reference(own("hierarchy"))]);
+        let root = object[subobject].root;
+        // A construction table exists only where its level knows no vtordisp.
+        let vtordisp = match tables.virtual_base(root) {
+            Some(base) if base.has_vtordisp && level == 0 => {
+                Datum::Int(Number::Offset { subobject, from: root, shift: 0, flags: VTORDISP_SIZE })
+            }
+            _ => int(0),
+        };
+        let mut data = vec![int(is_relative.into()), offset(subobject, level), vtordisp];
+        let of_level = |suffix| request.reference(request.label_of(object[level].class, suffix));
+        data.extend([of_level("type"), of_level("hierarchy")]);
         data.extend(is_relative.then(|| request.reference(label.clone())));
-        table_records.push(label.clone());
-        records.push(unique(label, data));
-    }
+        records.push(unique(label.clone(), data));
+        label
+    };
+    let table_records = tables.tables.iter().map(|table| locator(0, table)).collect();
+    let of_group =
+        |group: &Group| group.tables.iter().map(|it| locator(group.subobject, it)).collect();
+    let group_records = request.groups.iter().map(of_group).collect();
 
-    let is_multiple = subobjects.iter().any(|subobject| hierarchy[subobject.class].bases.len() > 1);
+    let mut list = Vec::new();
+    list_bases(&object, 0, &mut list);
+    let is_multiple = object.iter().any(|subobject| hierarchy[subobject.class].bases.len() > 1);
     let attributes = usize::from(is_multiple) * MULTIPLE_INHERITANCE
-        + usize::from(has_repeated_base(hierarchy, class)) * HAS_AMBIGUOUS_BASE;
+        + usize::from(is_multiple && !tables.virtual_bases.is_empty()) * VIRTUAL_INHERITANCE
+        + usize::from(has_repeated_base(&object)) * HAS_AMBIGUOUS_BASE;
     records.push(unique(
         own("hierarchy"),
-        vec![int(0), int(attributes), int(subobjects.len()), request.reference(own("bases"))],
+        vec![int(0), int(attributes), int(list.len()), request.reference(own("bases"))],
     ));
 
-    let descriptor = |index| own(&format!("base{index}"));
-    let list = (0..subobjects.len()).map(|index| request.reference(descriptor(index)));
-    records.push(unique(own("bases"), list.chain([int(0)]).collect()));
-    for (index, subobject) in subobjects.iter().enumerate() {
-        let base = subobject.class;
+    let descriptor =
+        |&(subobject, below): &(usize, usize)| own(&format!("base{subobject}_{below}"));
+    let references = list.iter().map(|entry| request.reference(descriptor(entry)));
+    records.push(unique(own("bases"), references.chain([int(0)]).collect()));
+    for entry @ (subobject, below) in BTreeSet::from_iter(list) {
+        let Subobject { class: base, root, .. } = object[subobject];
+        let (vbptr, in_vbtable) = match tables.virtual_base(root) {
+            Some(base) => (Number::Vbptr, base.entry as i64 * VBTABLE_ENTRY_SIZE),
+            None => (Number::Fixed(-1), 0),
+        };
+        let attributes = HAS_HIERARCHY
+            + usize::from(occurrences[base] > 1) * AMBIGUOUS_BASE
+            + usize::from(object.is_virtual(subobject)) * VIRTUAL_BASE;
         let data = vec![
             request.reference(request.label_of(base, "type")),
-            int(hierarchy.subobject_count(base) - 1),
-            offset(index),
-            Datum::Int(Number::Fixed(-1)),
-            int(0),
-            int(HAS_HIERARCHY + usize::from(occurrences[base] > 1) * AMBIGUOUS_BASE),
+            int(below),
+            offset(subobject, root),
+            Datum::Int(vbptr),
+            Datum::Int(Number::Fixed(in_vbtable)),
+            int(attributes),
             request.reference(request.label_of(base, "hierarchy")),
         ];
-        records.push(unique(descriptor(index), data));
+        records.push(unique(descriptor(&entry), data));
     }
 
     // `type_info::name` caches its result in the second word.
     let name = Datum::Text(hierarchy[class].name.type_name(request.target));
     let data = vec![Datum::RuntimePointer(TYPE_INFO_TABLE, 0), Datum::Word(Number::Fixed(0)), name];
     records.push(Record { label: own("type"), kind: Kind::Writable, data });
-    Rtti { records, table_records }
+    Rtti { records, table_records, group_records }
+}
+
+fn unique(label: String, data: Vec<Datum>) -> Record {
+    Record { label, kind: Kind::Unique, data }
+}
+
+fn offset(subobject: usize, from: usize) -> Datum {
+    Datum::Int(Number::Offset { subobject, from, shift: 0, flags: 0 })
+}
+
+/// Appends a subobject and its bases, depth first, each with the number of entries below it.
+fn list_bases(object: &Object<'_>, subobject: usize, list: &mut Vec<(usize, usize)>) {
+    let index = list.len();
+    if index >= MAX_REPEATING_LIST && list.iter().any(|&(listed, _)| listed == subobject) {
+        return;
+    }
+    list.push((subobject, 0));
+    for base in object.bases(subobject) {
+        list_bases(object, base, list);
+    }
+    list[index].1 = list.len() - index - 1;
 }
 
 impl Request<'_> {

@@ -3,16 +3,21 @@
 mod itanium;
 mod microsoft;
 
-use crate::{Abi, ClassId, Hierarchy, Target, tables::Tables};
+use crate::{
+    Abi, ClassId, Hierarchy, Object, Target,
+    tables::{Group, Tables},
+};
 use alloc::{string::String, vec::Vec};
 
 /// The RTTI of one class.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rtti {
     /// Its records. They refer to the records of its bases.
     pub records: Vec<Record>,
     /// For each table, the label of the record that slot -1 points to.
     pub table_records: Vec<String>,
+    /// The same for the tables of each of [`Request::groups`]. These describe the group's class.
+    pub group_records: Vec<Vec<String>>,
 }
 
 /// A run of data with a symbol.
@@ -60,10 +65,14 @@ pub enum Datum {
 pub enum Number {
     /// Known from the declarations.
     Fixed(i64),
-    /// `(offset << shift) + flags`, for the offset of a subobject.
+    /// The offset of Microsoft's vbptr.
+    Vbptr,
+    /// `(offset << shift) + flags`, for the offset of a subobject in a complete object.
     Offset {
         /// The subobject's number.
         subobject: usize,
+        /// The subobject that the offset counts from.
+        from: usize,
         /// How many bits the offset is shifted left.
         shift: u32,
         /// What is added afterwards.
@@ -92,6 +101,8 @@ pub struct Request<'a> {
     pub class: ClassId,
     /// Its tables.
     pub tables: &'a Tables,
+    /// Its construction tables.
+    pub groups: &'a [Group],
     /// Who defines it.
     pub definer: Definer,
     /// For each class, a program-wide unique prefix for the labels of its records.
@@ -112,6 +123,6 @@ fn int(value: usize) -> Datum {
     Datum::Int(Number::Fixed(value as i64))
 }
 
-fn has_repeated_base(hierarchy: &Hierarchy, class: ClassId) -> bool {
-    hierarchy.occurrences(class).iter().any(|&count| count > 1)
+fn has_repeated_base(object: &Object<'_>) -> bool {
+    object.occurrences().iter().any(|&count| count > 1)
 }

@@ -1,36 +1,212 @@
-//! The Microsoft rules. Unlike Itanium: an override never adds a slot, the destructor has one,
-//! overloads stand together, and `this` points at the base that introduced the method.
+//! The Microsoft rules. Unlike Itanium: an override adds no slot unless it is covariant, the
+//! destructor has one, overloads stand together, `this` points at the base that introduced the
+//! method, and virtual bases have tables of their own kind and never lend their vfptr.
 
-use super::{Builder, Role, Table};
-use crate::DESTRUCTOR;
+use super::{
+    Origin, Position, Role, Slot, Thunk, Vbtable, builder::Builder, overriders::declaration,
+};
+use crate::{ClassId, DESTRUCTOR, Dispatch, hierarchy::extend_distinct};
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::cmp::Reverse;
 
-/// The subobject that an override takes as `this`, given the first table that holds it.
-pub(super) fn this_of(role: Role, first: &Table) -> usize {
-    match role {
-        Role::Method => first.subobject,
-        _ => 0,
+pub(super) fn build(builder: &mut Builder<'_>) {
+    number_virtual_bases(builder);
+    add_tables(builder);
+    builder.override_inherited();
+    append_slots(builder);
+    if !builder.result.virtual_bases.is_empty() {
+        add_vbtables(builder);
+        add_vtordisps(builder);
+        set_thunks(builder);
     }
 }
 
-/// New virtuals are grouped at the first member of their name, virtual or not, and each group is
-/// reversed.
-pub(super) fn append_slots(builder: &mut Builder<'_>) {
+fn nonvirtual_bases<'a>(builder: &'a Builder<'_>, at: usize) -> impl Iterator<Item = usize> + 'a {
+    builder.object.bases(at).filter(|&base| !builder.object.is_virtual(base))
+}
+
+/// The base whose vbptr a subobject shares.
+fn vbptr_base(builder: &Builder<'_>, at: usize) -> Option<usize> {
+    nonvirtual_bases(builder, at).find(|&base| !builder.tables_of(base).virtual_bases.is_empty())
+}
+
+/// The virtual bases of a subobject's class in the order of its vbtable.
+fn vbtable_order(builder: &Builder<'_>, at: usize) -> Vec<ClassId> {
+    let mut bases = builder.tables_of(at).virtual_bases.clone();
+    bases.sort_by_key(|base| base.entry);
+    bases.iter().map(|base| base.class).collect()
+}
+
+/// The vbtable extends that of the base whose vbptr the class shares.
+fn number_virtual_bases(builder: &mut Builder<'_>) {
+    let shared = vbptr_base(builder, 0).map(|base| vbtable_order(builder, base));
+    let mut order = shared.unwrap_or_default();
+    extend_distinct(&mut order, builder.hierarchy.construction_order(builder.class));
+    for base in &mut builder.result.virtual_bases {
+        base.entry = 1 + order.iter().take_while(|&&class| class != base.class).count() as isize;
+    }
+}
+
+fn add_vbtables(builder: &mut Builder<'_>) {
+    for subobject in 0..builder.object.len() {
+        if builder.tables_of(subobject).virtual_bases.is_empty()
+            || vbptr_base(builder, subobject).is_some()
+        {
+            continue;
+        }
+        let sharer = |&at: &usize| {
+            builder.object[at].parent.filter(|&parent| vbptr_base(builder, parent) == Some(at))
+        };
+        let outermost = core::iter::successors(Some(subobject), sharer).last().unwrap_or(subobject);
+        let order = vbtable_order(builder, outermost).into_iter();
+        let bases = order.map(|class| builder.object.virtual_base(class)).collect();
+        builder.result.vbtables.push(Vbtable { subobject, bases });
+    }
+}
+
+fn add_tables(builder: &mut Builder<'_>) {
+    let starts_with_vfptr =
+        |&base: &usize| builder.tables_of(base).tables.first().is_some_and(|it| it.subobject == 0);
+    let primary = nonvirtual_bases(builder, 0).find(starts_with_vfptr);
+    builder.result.primary_base = primary;
+
+    // A table in a virtual base can come through several bases.
+    let mut origins: BTreeMap<(usize, usize), Vec<Origin>> = BTreeMap::new();
+    let order = builder.hierarchy.construction_order(builder.class);
+    for (at, origin) in builder.object.bases(0).flat_map(|base| builder.origins_in(base)) {
+        let root = builder.object[at].root;
+        let earlier = order.iter().take_while(|&&class| class != builder.object[root].class);
+        let rank = if root == 0 { 0 } else { 1 + earlier.count() };
+        origins.entry((rank, if Some(at) == primary { 0 } else { at })).or_default().push(origin);
+    }
+    if primary.is_none()
+        && builder.hierarchy.virtuals(builder.class).any(|it| is_new(builder, 0, it))
+    {
+        builder.add_table(0, None);
+    }
+    for ((_, subobject), origins) in origins {
+        builder.add_table(subobject, origins.first().copied());
+        origins[1..].iter().for_each(|&origin| merge_covariant_slots(builder, origin));
+    }
+}
+
+/// Whether a method of a subobject overrides nothing.
+fn is_new(builder: &Builder<'_>, at: usize, method: usize) -> bool {
+    let object = &builder.object;
+    let key = builder.hierarchy.key(object[at].class, method);
+    !(0..object.len()).any(|base| {
+        base != at && declaration(object, base, key).is_some() && object.contains(at, base)
+    })
+}
+
+/// Adds to the last table the covariant slots that it got on another path.
+fn merge_covariant_slots(builder: &mut Builder<'_>, origin: Origin) {
+    let (table, theirs) = (builder.result.tables.len() - 1, builder.inherited_slots(origin));
+    let slots = &mut builder.result.tables[table].slots;
+    let mut renumbered: Vec<usize> = Vec::new();
+    let earlier = slots.len();
+    for (index, slot) in theirs.into_iter().enumerate() {
+        let Some(merges_with) = slot.merges_with else {
+            renumbered.push(index);
+            continue;
+        };
+        renumbered.push(slots.iter().position(|it| it.declared == slot.declared).unwrap_or_else(
+            || {
+                let merges_with = Some(renumbered[merges_with]);
+                slots.push(Slot { merges_with, is_inherited: false, ..slot });
+                slots.len() - 1
+            },
+        ));
+    }
+    let is_only_ours =
+        |slot: &usize| slots[*slot].merges_with.is_some() && !renumbered.contains(slot);
+    for ours in (0..earlier).filter(is_only_ours) {
+        let pair = |slot| (Position { table, slot: ours }, Position { table, slot });
+        builder.result.conflicts.extend((earlier..slots.len()).map(pair));
+    }
+}
+
+/// New slots are grouped at the first member of their name, virtual or not, and each group is
+/// reversed. A call goes through the first table that has the method.
+fn append_slots(builder: &mut Builder<'_>) {
+    let methods = &builder.hierarchy[builder.class].methods;
     let mut first_of_name = BTreeMap::new();
-    for (index, method) in builder.methods().iter().enumerate() {
+    for (index, method) in methods.iter().enumerate() {
         first_of_name.entry(&method.name).or_insert(index);
     }
-    let mut new: Vec<_> = builder
-        .virtuals()
-        .filter(|&(index, _)| builder.result.call_sites[index].is_none())
-        .collect();
-    new.sort_by_key(|&(index, method)| (first_of_name[&method.name], Reverse(index)));
-    for (index, method) in new {
-        let role = match &*method.key {
+    let mut order: Vec<usize> = builder.hierarchy.virtuals(builder.class).collect();
+    order.sort_by_key(|&index| (first_of_name[&methods[index].name], Reverse(index)));
+
+    let mut tables: Vec<_> =
+        (0..builder.result.tables.len()).map(|it| (it, builder.overridden_in(it))).collect();
+    tables.sort_by_key(|(table, _)| {
+        let root = builder.object[builder.result.tables[*table].subobject].root;
+        builder.result.virtual_base(root).map(|base| base.entry)
+    });
+    for method in order {
+        let own = builder.own(method);
+        let mut site = None;
+        for (table, slot) in
+            tables.iter().filter_map(|(it, slots)| Some((*it, *slots.get(&method)?)))
+        {
+            let overridden = builder.result.tables[table].slots[slot];
+            // Once an override has needed a slot of its own, all later ones get one.
+            let position = if overridden.merges_with.is_some()
+                || builder.results_differ(own, overridden.declared)
+            {
+                builder.append(table, method, Role::Method, Some(slot))
+            } else {
+                Position { table, slot }
+            };
+            site.get_or_insert(position);
+        }
+        let role = match &*methods[method].key {
             DESTRUCTOR => Role::ScalarDeletingDestructor,
             _ => Role::Method,
         };
-        builder.append(index, &[role]);
+        let site = site.unwrap_or_else(|| builder.append(0, method, role, None));
+        builder.result.call_sites[method] = Some(site);
     }
+}
+
+/// A virtual base keeps the vtordisp that it has in any direct base. It gets one if the class
+/// overrides a method that began there, since a constructor might call that.
+fn add_vtordisps(builder: &mut Builder<'_>) {
+    let class = &builder.hierarchy[builder.class];
+    let mut needed = Vec::new();
+    for base in builder.object.bases(0).flat_map(|base| &builder.tables_of(base).virtual_bases) {
+        needed.extend(base.has_vtordisp.then_some(base.class));
+    }
+    // The rule goes by class, so it also reaches a virtual base that repeats a non-virtual one.
+    let is_overridden = |slot: &&Slot| {
+        slot.overrider.subobject == 0
+            && slot.declared.subobject != 0
+            && slot.merges_with.is_none()
+            && slot.role == Role::Method
+            && class.methods[slot.overrider.method].dispatch == Dispatch::Virtual
+    };
+    for table in builder.result.tables.iter().filter(|_| class.has_constructor) {
+        let root = builder.object[table.subobject].root;
+        if root != 0 && table.slots.iter().any(|slot| is_overridden(&slot)) {
+            needed.push(builder.object[root].class);
+        }
+    }
+    for base in &mut builder.result.virtual_bases {
+        base.has_vtordisp = needed.contains(&base.class);
+    }
+}
+
+/// A thunk that leaves its virtual base has this class's offsets built in.
+fn set_thunks(builder: &mut Builder<'_>) {
+    builder.set_thunks(|builder, table, slot| {
+        let from = builder.object[table.subobject].root;
+        let to = builder.object[slot.overrider.subobject].root;
+        let has_vtordisp = builder.result.virtual_base(from).is_some_and(|base| base.has_vtordisp);
+        let thunk = match to {
+            _ if to == from || !has_vtordisp => Thunk::Fixed,
+            0 => Thunk::Vtordisp,
+            _ => Thunk::VtordispEx,
+        };
+        (thunk, to == from)
+    });
 }

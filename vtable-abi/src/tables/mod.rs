@@ -1,10 +1,15 @@
 //! Virtual tables: which there are, and what each slot holds.
 
+mod builder;
+mod construction;
 mod itanium;
 mod microsoft;
+mod overriders;
 
-use crate::{Abi, ClassId, Dispatch, Hierarchy, Method};
-use alloc::{collections::BTreeMap, vec::Vec};
+pub use construction::{Construction, Group, VttEntry, construction};
+
+use crate::{Abi, ClassId, Hierarchy};
+use alloc::vec::Vec;
 
 /// The table behind one vptr.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,33 +18,74 @@ pub struct Table {
     pub subobject: usize,
     /// The table that this one was copied from before overriding and appending.
     pub origin: Option<Origin>,
+    /// Itanium's vbase and vcall offsets, from word -3 downwards. Each is the distance from
+    /// [`Self::subobject`] to the subobject given here.
+    pub offsets: Vec<usize>,
     /// The slots, counted from the address that the vptr holds.
     pub slots: Vec<Slot>,
 }
 
-/// A table of a direct base.
+/// A table of a direct or virtual base or, for a construction table, of the class itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Origin {
-    /// The base's position among the direct bases.
-    pub base: usize,
-    /// The table's position among that base's tables.
+    /// The base.
+    pub subobject: usize,
+    /// Its class.
+    pub class: ClassId,
+    /// The table's position among that class's tables.
     pub table: usize,
+}
+
+/// A method of one subobject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// The subobject.
+    pub subobject: usize,
+    /// Its class.
+    pub class: ClassId,
+    /// The method's position among that class's methods.
+    pub method: usize,
 }
 
 /// One function pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot {
-    /// The class of the final overrider.
-    pub class: ClassId,
-    /// The overrider's position among that class's methods.
-    pub method: usize,
-    /// The subobject of that class.
-    pub subobject: usize,
-    /// The subobject that the overrider takes as `this`. If it starts elsewhere than the table's
-    /// subobject, the slot holds a thunk.
-    pub this: usize,
+    /// The method that runs.
+    pub overrider: Member,
+    /// The method that callers of this slot have in mind. The overrider's result is converted to
+    /// this one's.
+    pub declared: Member,
     /// Which function of the method it is.
     pub role: Role,
+    /// How it gets from the table's subobject to the overrider's.
+    pub thunk: Thunk,
+    /// Set if the slot exists only for a covariant result, and so perhaps not at all: the slot that
+    /// `declared` would otherwise have taken over. See [`crate::covariance`].
+    pub merges_with: Option<usize>,
+    /// Whether the [`Table::origin`] has the same function here.
+    pub is_inherited: bool,
+}
+
+/// The way from a table's subobject to that of an overrider.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Thunk {
+    /// The distance that they have in a complete object, which may be 0.
+    Fixed,
+    /// Itanium: a fixed distance to the virtual base `base`, and then its vcall offset.
+    Virtual {
+        /// The virtual base.
+        base: usize,
+        /// The position of that offset in the table of `base`; negative.
+        word: isize,
+    },
+    /// Microsoft: the fixed distance, less the vtordisp that precedes the table's virtual base.
+    Vtordisp,
+    /// Microsoft: the same to the class itself, and from there through its vbtable, because the
+    /// overrider lies in another virtual base.
+    VtordispEx,
+    /// Itanium: the slot came from a primary base that lies elsewhere in this object, and nothing
+    /// calls it.
+    Unused,
 }
 
 /// The functions that a virtual method can put in a table.
@@ -64,6 +110,31 @@ pub struct Position {
     pub slot: usize,
 }
 
+/// How a class holds one of its virtual bases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VirtualBase {
+    /// Its class.
+    pub class: ClassId,
+    /// Its subobject.
+    pub subobject: usize,
+    /// Where an object has its offset: a negative word of Itanium's first table, or a positive
+    /// entry of Microsoft's first vbtable.
+    pub entry: isize,
+    /// Itanium: the subobject whose primary base it is, and whose address it has.
+    pub shares: Option<usize>,
+    /// Microsoft: whether a vtordisp precedes it.
+    pub has_vtordisp: bool,
+}
+
+/// One of Microsoft's vbtables. Entry 0 leads from the vbptr back to `subobject`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Vbtable {
+    /// The innermost subobject that has this vbptr.
+    pub subobject: usize,
+    /// The virtual bases whose distances from the vbptr are the entries from 1 on.
+    pub bases: Vec<usize>,
+}
+
 /// The tables of one class.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tables {
@@ -72,18 +143,67 @@ pub struct Tables {
     /// For each method of the class, the slot that a call through this class uses, if it is
     /// virtual. For an Itanium destructor it is the first of the two.
     pub call_sites: Vec<Option<Position>>,
+    /// The base that shares the class's vptr. In Itanium it may be virtual.
+    pub primary_base: Option<usize>,
+    /// Its virtual bases, in the order of their numbers.
+    pub virtual_bases: Vec<VirtualBase>,
+    /// Microsoft: one per vbptr.
+    pub vbtables: Vec<Vbtable>,
+    /// The subobjects whose vptrs a constructor or destructor takes from the VTT when the class is
+    /// a base, each with its index there. The other vptrs get the class's own tables.
+    pub vtt_entries: Vec<(usize, usize)>,
+    /// Where the VTT of each direct or virtual base with virtual bases starts in this class's.
+    pub sub_vtts: Vec<(usize, usize)>,
+    /// The length of the VTT without the parts for virtual bases.
+    pub base_vtt_len: usize,
+    /// Pairs of methods that override one method of a virtual base, where neither is final. C++
+    /// refuses such a class.
+    pub ambiguities: Vec<(Member, Member)>,
+    /// Microsoft: pairs of covariant slots that two paths to a virtual base have added. The ABI
+    /// cannot express the class if both exist.
+    pub conflicts: Vec<(Position, Position)>,
+}
+
+/// With the tables back to back: the word at which each has slot 0, and the number of words.
+/// Covariant slots that may not exist are counted.
+pub fn address_points<'a>(
+    tables: impl IntoIterator<Item = &'a Table>,
+    abi: Abi,
+) -> (Vec<usize>, usize) {
+    let mut end = 0;
+    let point = |table: &Table| {
+        let point = end + table.offsets.len() + abi.table_prefix();
+        end = point + table.slots.len();
+        point
+    };
+    (tables.into_iter().map(point).collect(), end)
 }
 
 impl Tables {
-    /// With the tables back to back: the word at which each has slot 0, and the number of words.
+    /// The [`address_points`] of these tables.
     pub fn address_points(&self, abi: Abi) -> (Vec<usize>, usize) {
-        let mut end = 0;
-        let point = |table: &Table| {
-            let point = end + abi.table_prefix();
-            end = point + table.slots.len();
-            point
+        address_points(&self.tables, abi)
+    }
+
+    /// The virtual base that is this subobject.
+    pub fn virtual_base(&self, subobject: usize) -> Option<&VirtualBase> {
+        let index = self.virtual_bases.binary_search_by_key(&subobject, |base| base.subobject);
+        Some(&self.virtual_bases[index.ok()?])
+    }
+
+    /// The subobject that a method's own code takes as `this`. Microsoft's is the base whose table
+    /// it is called through, at the offset that it has in a complete object. A destructor goes by
+    /// whole virtual bases.
+    pub fn this_of(&self, method: usize, abi: Abi) -> usize {
+        let Some(site) = self.call_sites[method].filter(|_| abi == Abi::Microsoft) else {
+            return 0;
         };
-        (self.tables.iter().map(point).collect(), end)
+        let table = &self.tables[site.table];
+        if table.slots[site.slot].role == Role::Method {
+            return table.subobject;
+        }
+        let roots = self.virtual_bases.iter().map(|base| base.subobject);
+        roots.rev().find(|&root| root <= table.subobject).unwrap_or(0)
     }
 }
 
@@ -91,86 +211,13 @@ impl Tables {
 pub fn build(hierarchy: &Hierarchy, abi: Abi) -> Vec<Tables> {
     let mut built: Vec<Tables> = Vec::new();
     for class in hierarchy.ids() {
-        let mut builder = Builder::inherit(hierarchy, class, &built);
-        builder.override_inherited(abi);
+        let mut builder = builder::Builder::new(hierarchy, class, &built);
         match abi {
-            Abi::Itanium => itanium::append_slots(&mut builder),
-            Abi::Microsoft => microsoft::append_slots(&mut builder),
+            Abi::Itanium => itanium::build(&mut builder),
+            Abi::Microsoft => microsoft::build(&mut builder),
         }
+        builder.lay_out_vtt(abi);
         built.push(builder.result);
     }
     built
-}
-
-struct Builder<'a> {
-    hierarchy: &'a Hierarchy,
-    class: ClassId,
-    result: Tables,
-}
-
-impl<'a> Builder<'a> {
-    fn inherit(hierarchy: &'a Hierarchy, class: ClassId, built: &[Tables]) -> Self {
-        let mut tables: Vec<Table> = Vec::new();
-        for (base, (base_class, shift)) in hierarchy.direct_bases(class).enumerate() {
-            for (table, inherited) in built[base_class].tables.iter().enumerate() {
-                let shifted = |slot: &Slot| Slot {
-                    subobject: slot.subobject + shift,
-                    this: slot.this + shift,
-                    ..*slot
-                };
-                tables.push(Table {
-                    subobject: if tables.is_empty() { 0 } else { inherited.subobject + shift },
-                    origin: Some(Origin { base, table }),
-                    slots: inherited.slots.iter().map(shifted).collect(),
-                });
-            }
-        }
-        if tables.is_empty() && hierarchy.is_dynamic(class) {
-            tables.push(Table { subobject: 0, origin: None, slots: Vec::new() });
-        }
-        let call_sites = alloc::vec![None; hierarchy[class].methods.len()];
-        Self { hierarchy, class, result: Tables { tables, call_sites } }
-    }
-
-    fn methods(&self) -> &'a [Method] {
-        &self.hierarchy[self.class].methods
-    }
-
-    fn virtuals(&self) -> impl Iterator<Item = (usize, &'a Method)> + use<'a> {
-        self.methods().iter().enumerate().filter(|(_, method)| method.dispatch != Dispatch::Static)
-    }
-
-    /// Puts each override in every slot of its key, and makes the first of those its call site.
-    fn override_inherited(&mut self, abi: Abi) {
-        let own: BTreeMap<&str, usize> =
-            self.virtuals().map(|(index, method)| (&*method.key, index)).collect();
-        for table in 0..self.result.tables.len() {
-            for slot in 0..self.result.tables[table].slots.len() {
-                let Slot { class, method, role, .. } = self.result.tables[table].slots[slot];
-                let Some(&method) = own.get(&*self.hierarchy[class].methods[method].key) else {
-                    continue;
-                };
-                let first = *self.result.call_sites[method].get_or_insert(Position { table, slot });
-                let this = match abi {
-                    Abi::Itanium => 0,
-                    Abi::Microsoft => microsoft::this_of(role, &self.result.tables[first.table]),
-                };
-                self.result.tables[table].slots[slot] =
-                    Slot { class: self.class, method, subobject: 0, this, role };
-            }
-        }
-    }
-
-    /// Gives a method new slots at the end of the first table, and calls it there.
-    fn append(&mut self, method: usize, roles: &[Role]) {
-        let slots = &mut self.result.tables[0].slots;
-        self.result.call_sites[method] = Some(Position { table: 0, slot: slots.len() });
-        slots.extend(roles.iter().map(|&role| Slot {
-            class: self.class,
-            method,
-            subobject: 0,
-            this: 0,
-            role,
-        }));
-    }
 }

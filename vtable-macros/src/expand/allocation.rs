@@ -1,13 +1,12 @@
 //! Where complete objects of the class get their memory.
 
 use crate::{
-    model::Model,
+    model::{Model, Summary},
     parse::{Method, OPERATOR_DELETE, OPERATOR_NEW},
     tokens::{local, located},
 };
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use vtable_abi::ClassId;
 
 /// The items of `impl Class` that choose the allocator.
 pub fn class_items(model: &Model) -> TokenStream {
@@ -39,10 +38,14 @@ fn operator(model: &Model, name: &str) -> Option<TokenStream> {
     if let Some(own) = model.block.methods.iter().find(|method| method.name() == name) {
         return adapter(own);
     }
-    let mut found = Vec::new();
-    declarations(model, model.id, 0, name, &mut found);
-    let &(class, subobject) = found.first()?;
-    if let Some(&(other, _)) = found.iter().find(|&&(other, _)| other != class) {
+    let declares = |class: &Summary| class.methods.iter().any(|method| method.key == name);
+    model.ancestry.summaries().any(declares).then_some(())?;
+    let object = model.object();
+    let all = (0..object.len()).filter(|&at| declares(&model.ancestry[object[at].class]));
+    let is_hidden = |at: usize| all.clone().any(|other| other != at && object.contains(other, at));
+    let mut found = all.clone().filter(|&at| !is_hidden(at)).map(|at| (object[at].class, at));
+    let (class, subobject) = found.next()?;
+    if let Some((other, _)) = found.find(|&(other, _)| other != class) {
         let [own, first, second] = [model.id, class, other].map(|it| &model.ancestry[it].name);
         let message = format!(
             "`{own}` inherits `{name}` from both `{first}` and `{second}`; give it one of its own"
@@ -52,22 +55,6 @@ fn operator(model: &Model, name: &str) -> Option<TokenStream> {
     let (public, base) = (&model.public, model.class_of(subobject));
     let constant = format_ident!("{}", name.to_uppercase());
     Some(quote!(<#base as #public::Class>::#constant))
-}
-
-/// The nearest class on each path that declares `name`, and its subobject.
-fn declarations(
-    model: &Model,
-    class: ClassId,
-    subobject: usize,
-    name: &str,
-    found: &mut Vec<(ClassId, usize)>,
-) {
-    if model.ancestry[class].methods.iter().any(|method| method.key == name) {
-        return found.push((class, subobject));
-    }
-    for (base, shift) in model.ancestry.hierarchy.direct_bases(class) {
-        declarations(model, base, subobject + shift, name, found);
-    }
 }
 
 /// Calls the operator with as many arguments as it takes.

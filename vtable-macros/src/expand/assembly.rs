@@ -27,6 +27,7 @@ pub fn rtti_of(model: &Model) -> Rtti {
         hierarchy: &model.ancestry.hierarchy,
         class: model.id,
         tables: model.tables(),
+        groups: &[],
         definer: if model.own().flags.is_extern {
             Definer::Cpp { has_key_function: has_key_function() }
         } else {
@@ -37,7 +38,7 @@ pub fn rtti_of(model: &Model) -> Rtti {
     })
 }
 
-pub fn expand(model: &Model, Rtti { records, table_records }: &Rtti) -> TokenStream {
+pub fn expand(model: &Model, Rtti { records, table_records, .. }: &Rtti) -> TokenStream {
     let mut writer = Writer {
         target: model.target,
         native_abi: model.native_abi,
@@ -193,7 +194,8 @@ impl Writer {
         match number {
             Number::Fixed(value) => value.to_string(),
             Number::Offset { subobject: 0, flags, .. } => flags.to_string(),
-            Number::Offset { subobject, shift, flags } => {
+            Number::Vbptr => "0".into(),
+            Number::Offset { subobject, shift, flags, .. } => {
                 self.offsets.push(subobject);
                 format!("({{{}}} << {shift}) + {flags}", self.offsets.len() - 1)
             }

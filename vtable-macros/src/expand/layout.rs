@@ -23,7 +23,7 @@ pub fn expand(model: &Model) -> TokenStream {
     let verify = quote!(verify::<Self>([#(::core::mem::offset_of!(Self, #names)),*], __class::Shared::RECORD));
     // Bases and fields are copied apart. rustc follows every pointer in a constant afresh, so two
     // into one plan would double its work at each level.
-    let record_of = |plan: TokenStream| quote!(&#runtime::Record { name: #name, id: #id, metrics: #plan.metrics, bases: &{ #plan.bases }, fields: &{ #plan.fields } });
+    let record_of = |plan: TokenStream| quote!(&#runtime::Record { name: #name, id: #id, metrics: #plan.metrics, bases: &{ #plan.bases }, virtual_bases: &[], fields: &{ #plan.fields } });
     let shared_record = record_of(quote!(Self::PLAN));
     let (instance_plan, record) = if is_fixed {
         (None, quote!(__class::Shared::PLAN.#verify; __class::Shared::RECORD))
@@ -112,7 +112,7 @@ fn plan(
     let shape = quote!(#runtime::Shape {
         abi: #abi,
         pointer_size: #pointer_size,
-        is_dynamic: #is_dynamic,
+        has_vptr: #is_dynamic,
         is_empty: #is_empty,
         is_pod: #is_pod,
         min_align: #min_align,

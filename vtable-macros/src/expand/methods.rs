@@ -19,8 +19,8 @@ pub fn expand(model: &Model) -> TokenStream {
     let (mut visible, mut hidden) = (TokenStream::new(), TokenStream::new());
     let mut tables_of = vec![BTreeSet::new(); model.ancestry.hierarchy[model.id].methods.len()];
     for table in &model.tables().tables {
-        for slot in table.slots.iter().filter(|slot| slot.subobject == 0) {
-            tables_of[slot.method].insert(table.subobject);
+        for slot in table.slots.iter().filter(|slot| slot.overrider.subobject == 0) {
+            tables_of[slot.overrider.method].insert(table.subobject);
         }
     }
     for (index, method) in model.block.methods.iter().enumerate() {

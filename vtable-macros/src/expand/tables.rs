@@ -11,7 +11,7 @@ use vtable_abi::{
 };
 
 fn own_slots(table: &Table) -> impl Iterator<Item = (usize, &Slot)> {
-    table.slots.iter().enumerate().filter(|(_, slot)| slot.subobject == 0)
+    table.slots.iter().enumerate().filter(|(_, slot)| slot.overrider.subobject == 0)
 }
 
 /// A `TableInfo` for each table.
@@ -19,21 +19,25 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
     let Model { runtime, public, .. } = model;
     let tables = &model.tables().tables;
     let describe_slot = |(index, slot): (usize, &Slot)| {
-        let method = model.ancestry.method(slot.class, slot.method);
+        let method = model.ancestry.method(slot.overrider.class, slot.overrider.method);
         let name = if method.key == DESTRUCTOR { "drop" } else { &method.key };
         let kind = match slot.role {
             Role::Method if method.flags.is_pure => format_ident!("Pure"),
             role => format_ident!("{}", format!("{role:?}")),
         };
+        let this = model.tables().this_of(slot.overrider.method, model.target.abi);
         let (index, this_table) =
-            (number(index), number(tables.partition_point(|table| table.subobject < slot.this)));
+            (number(index), number(tables.partition_point(|table| table.subobject < this)));
         quote!(#runtime::OwnSlot(#index, #name, #public::SlotKind::#kind, #this_table))
     };
     let describe = |(table, start): (&Table, usize)| {
         let (start, len, own) =
             (number(start), number(table.slots.len()), own_slots(table).map(describe_slot));
         let origin = table.origin.map_or(quote!(None), |origin| {
-            let (base, table) = (number(origin.base), number(origin.table));
+            let (base, table) = (
+                number(model.object().bases(0).take_while(|&it| it != origin.subobject).count()),
+                number(origin.table),
+            );
             quote!(Some((#base, #table)))
         });
         quote!(#runtime::TableInfo { start: #start, len: #len, origin: ::core::option::Option::#origin, own: &[#(#own),*] })

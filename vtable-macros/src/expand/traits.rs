@@ -103,8 +103,8 @@ fn ancestors(model: &Model) -> TokenStream {
     for (index, (Member { ty, .. }, _)) in model.bases.iter().enumerate() {
         impls.extend(quote!(unsafe impl #with_any #runtime::DirectBase<__Any, #index> for #own #bounds { type Class = #ty; }));
     }
-    let occurrences = model.ancestry.hierarchy.occurrences(model.id);
-    let subobjects = model.ancestry.hierarchy.subobjects(model.id).into_iter().enumerate();
+    let object = model.object();
+    let (occurrences, subobjects) = (object.occurrences(), object.iter().enumerate());
     for (index, subobject) in subobjects.filter(|(_, subobject)| occurrences[subobject.class] == 1)
     {
         let summary = &model.ancestry[subobject.class];
@@ -124,17 +124,12 @@ impl Model {
     /// The type of a subobject. The path by which its own subclass named it may not be in scope.
     pub(super) fn class_of(&self, subobject: usize) -> TokenStream {
         let runtime = &self.runtime;
-        let (mut ty, mut class, mut within) = (quote!(Self), self.id, subobject);
-        while let Some((index, (base, first))) = self
-            .ancestry
-            .hierarchy
-            .direct_bases(class)
-            .enumerate()
-            .take_while(|(_, (_, first))| *first <= within)
-            .last()
-        {
+        let (object, mut ty, mut at) = (self.object(), quote!(Self), 0);
+        let step =
+            |at| object.bases(at).enumerate().find(|&(_, it)| object.contains(it, subobject));
+        while let Some((index, base)) = step(at) {
             ty = quote!(<#ty as #runtime::DirectBase<Self, #index>>::Class);
-            (class, within) = (base, within - first);
+            at = base;
         }
         ty
     }

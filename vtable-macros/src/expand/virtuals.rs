@@ -26,10 +26,10 @@ use vtable_abi::tables::{Position, Role, Slot};
 /// The `*const ()` for a slot that this class fills.
 pub fn slot_function(model: &Model, slot: &Slot, position: Position) -> TokenStream {
     let subobject = model.tables().tables[position.table].subobject;
-    let Some(signature) = &model.block.methods[slot.method].signature else {
+    let Some(signature) = &model.block.methods[slot.overrider.method].signature else {
         return TokenStream::new();
     };
-    let method = Virtual::new(model, slot.method, signature);
+    let method = Virtual::new(model, slot.overrider.method, signature);
     let address = |name: Ident| quote!(Self::#name as *const ());
     match method.filler(subobject) {
         Filler::Abort => address(method.hidden_name("abort")),
@@ -53,10 +53,10 @@ pub fn forwarders(model: &Model) -> TokenStream {
         let method = model
             .block
             .methods
-            .get(slot.method)
-            .filter(|_| slot.subobject == 0 && slot.role == Role::Method);
+            .get(slot.overrider.method)
+            .filter(|_| slot.overrider.subobject == 0 && slot.role == Role::Method);
         method.and_then(|method| method.signature.as_ref()).is_some_and(|signature| {
-            Virtual::new(model, slot.method, signature).filler(0) == Filler::Forwarder
+            Virtual::new(model, slot.overrider.method, signature).filler(0) == Filler::Forwarder
         })
     };
     let tables = model.tables().tables.iter().enumerate();

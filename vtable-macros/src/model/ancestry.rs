@@ -7,7 +7,7 @@ use std::{
     rc::Rc,
 };
 use vtable_abi::{
-    Class, ClassId, DESTRUCTOR, Hierarchy, Method,
+    Base, Class, ClassId, DESTRUCTOR, Hierarchy, Method,
     names::{Keyword, Name, Part},
 };
 
@@ -52,10 +52,12 @@ impl Ancestry {
             key: method.key.clone(),
             name: method.cpp_name.clone(),
             dispatch: method.flags.dispatch(),
+            result: 0,
         };
         let class = self.hierarchy.add(Class {
             name: cpp_name(&summary),
-            bases,
+            bases: bases.iter().map(|&class| Base { class, is_virtual: false }).collect(),
+            has_constructor: true,
             has_fields: summary.flags.has_fields,
             methods: summary.methods.iter().map(method).collect(),
         });

@@ -20,7 +20,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use summary::{BaseSummary, ClassFlags};
 use vtable_abi::{
-    Abi, ClassId, DESTRUCTOR, Dispatch, Target,
+    Abi, ClassId, DESTRUCTOR, Dispatch, Object, Target,
     tables::{self, Slot, Tables},
 };
 
@@ -144,6 +144,10 @@ impl Model {
         &self.all_tables[self.id]
     }
 
+    pub fn object(&self) -> Object<'_> {
+        self.ancestry.hierarchy.object(self.id)
+    }
+
     fn slots(&self) -> impl Iterator<Item = &Slot> {
         self.tables().tables.iter().flat_map(|table| &table.slots)
     }
@@ -158,7 +162,8 @@ impl Model {
 
     pub fn is_abstract(&self) -> bool {
         let is_pure = |slot: &Slot| {
-            self.ancestry.hierarchy[slot.class].methods[slot.method].dispatch == Dispatch::Pure
+            self.ancestry.hierarchy[slot.overrider.class].methods[slot.overrider.method].dispatch
+                == Dispatch::Pure
         };
         !self.own().flags.is_broken && self.slots().any(is_pure)
     }
@@ -171,8 +176,12 @@ impl Model {
 
     /// The classes whose C++ bodies an object of this class would need but cannot link.
     fn unreachable_bodies(&self) -> impl Iterator<Item = (ClassId, String)> {
-        let in_slots =
-            self.slots().map(|slot| (slot.class, self.ancestry.method(slot.class, slot.method)));
+        let in_slots = self.slots().map(|slot| {
+            (
+                slot.overrider.class,
+                self.ancestry.method(slot.overrider.class, slot.overrider.method),
+            )
+        });
         let destructors = self.ancestry.hierarchy.ids().flat_map(|class| {
             self.ancestry[class]
                 .methods

@@ -34,7 +34,7 @@ fn inherited_methods<'a>(
     bases: &[ClassId],
 ) -> BTreeMap<&'a str, Vec<Inherited<'a>>> {
     let mut found: BTreeMap<&str, Vec<Inherited<'_>>> = BTreeMap::new();
-    let subobjects = bases.iter().flat_map(|&base| ancestry.hierarchy.subobjects(base));
+    let subobjects = bases.iter().flat_map(|&base| ancestry.hierarchy.object(base).to_vec());
     for (subobject, class) in (1..).zip(subobjects.map(|subobject| subobject.class)) {
         for method in ancestry[class].methods.iter().filter(|method| method.flags.is_virtual) {
             let nearest = found.entry(&method.key).or_default();

@@ -52,7 +52,7 @@ impl Layout {
     }
 
     fn is_dynamic(self) -> bool {
-        self.0.metrics.shape.is_dynamic
+        self.0.metrics.shape.has_vptr
     }
 
     fn write_parts(
