@@ -4,7 +4,7 @@ use core::fmt::Arguments;
 
 #[cfg(feature = "std")]
 #[cold]
-fn abort(message: Arguments<'_>) -> ! {
+pub(crate) fn abort(message: Arguments<'_>) -> ! {
     // `eprintln!` would lose the message to a test harness's capture.
     let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{message}\n"));
     std::process::abort()
@@ -12,7 +12,7 @@ fn abort(message: Arguments<'_>) -> ! {
 
 #[cfg(not(feature = "std"))]
 #[cold]
-fn abort(message: Arguments<'_>) -> ! {
+pub(crate) fn abort(message: Arguments<'_>) -> ! {
     extern "C" fn panic_without_unwinding(message: &Arguments<'_>) -> ! {
         panic!("{message}")
     }

@@ -85,7 +85,7 @@ pub use construct::{Constructor, Ctor, Place};
 pub use cpp_type::{CppField, CppType};
 pub use held::{Held, Release, upcast_ptr};
 #[cfg(feature = "alloc")]
-pub use inspect::{Inspect, Slot, Vtable, dump, vtables};
+pub use inspect::{Inspect, Slot, Vtable, dump, type_name, vtables};
 pub use inspect::{Layout, layout};
 #[cfg(feature = "alloc")]
 pub use owned::Owned;

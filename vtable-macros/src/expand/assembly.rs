@@ -57,6 +57,11 @@ pub fn expand(model: &Model, Rtti { records, table_records, .. }: &Rtti) -> Toke
     quote!(::core::arch::global_asm!(#text, #(const Shared::RECORD.offset_of(#offsets),)* #header #bind #syntax);)
 }
 
+/// The number by which `vtable_rt::rtti` knows a class of `type_info`, given its table's symbol.
+fn form_of(table: &str) -> &str {
+    &table["_ZTVN10__cxxabiv1".len()..][..2]
+}
+
 struct Writer {
     target: Target,
     native_abi: Abi,
@@ -92,8 +97,15 @@ impl Writer {
         if is_shared {
             self.line(format!(".ifndef {symbol}"));
         }
-        let kind = match record.data[..] {
-            [Datum::RuntimePointer(table, _), ..] if self.is_mingw() => {
+        // `vtable_rt::rtti` completes the vptr of a `type_info` when the program starts.
+        let runtime_table = match (&record.data[..], self.target.abi, self.target.os) {
+            ([Datum::RuntimePointer(table, _), ..], Abi::Itanium, Os::Linux | Os::Windows) => {
+                Some(*table)
+            }
+            _ => None,
+        };
+        let kind = match runtime_table {
+            Some(table) if self.is_mingw() => {
                 self.bind_at_startup(&symbol, table);
                 Kind::Writable
             }
@@ -106,6 +118,9 @@ impl Writer {
             self.line(format!(".balign {pointer_size}"));
         }
         self.line(format!("{symbol}:"));
+        if let (Some(table), Os::Linux) = (runtime_table, self.target.os) {
+            self.list_for_startup(&symbol, table, is_shared);
+        }
         for datum in &record.data {
             self.datum(datum);
         }
@@ -118,11 +133,22 @@ impl Writer {
         }
     }
 
+    /// Adds an entry for the record that starts here. The linker drops it along with the record.
+    fn list_for_startup(&mut self, symbol: &str, table: &str, is_shared: bool) {
+        let (flag, group) =
+            if is_shared { ("G", format!(", {symbol}, comdat")) } else { ("", String::new()) };
+        self.line(format!(
+            "2: .pushsection vtable_type_info, \"ao{flag}\", @progbits, {symbol}{group}"
+        ));
+        self.line(format!(".balign 4\n.long 2b - ., {}\n.popsection", form_of(table)));
+    }
+
     /// Has the C runtime call `bind_type_info`, which says why.
     fn bind_at_startup(&mut self, symbol: &str, table: &str) {
         self.line(format!(".pushsection .rdata, \"dr\"\n2: .asciz \"{table}\"\n.popsection"));
         self.line(".pushsection .text, \"xr\"");
-        self.line(format!("3: leaq {symbol}(%rip), %rcx\nleaq 2b(%rip), %rdx\njmp {{bind}}"));
+        self.line(format!("3: leaq {symbol}(%rip), %rcx\nleaq 2b(%rip), %rdx"));
+        self.line(format!("movl ${}, %r8d\njmp {{bind}}", form_of(table)));
         // The first constructors. Those in `.CRT$X*` would run before imports are relocated.
         self.line(".popsection\n.pushsection .ctors.65535, \"dw\"");
         self.line(".balign 8\n.quad 3b\n.popsection");
@@ -130,10 +156,10 @@ impl Writer {
 
     /// A section of its own lets the linker drop each record that nothing uses.
     fn open_section(&mut self, Record { label, data, .. }: &Record, kind: Kind, symbol: &str) {
-        let (section, flags) = if matches!(data[..], [Datum::Text(_)]) {
-            (".rodata", "a")
-        } else {
-            (".data.rel.ro", "aw")
+        let (section, flags) = match data[..] {
+            [Datum::Text(_)] => (".rodata", "a"),
+            [Datum::RuntimePointer(..), ..] => (".data", "aw"),
+            _ => (".data.rel.ro", "aw"),
         };
         self.line(match (self.target.os, kind) {
             (Os::Linux, Kind::Shared) => format!(".pushsection \"{section}.{label}\", \"{flags}G\", @progbits, {symbol}, comdat\n.weak {symbol}"),

@@ -1,7 +1,7 @@
 //! `upcast` and `dynamic_cast`.
 
 pub(crate) mod index;
-mod search;
+pub(crate) mod search;
 
 use crate::{
     CastTarget, Class, Polymorphic, Upcast,
@@ -92,7 +92,7 @@ unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNul
         return found(unsafe { source.sub(offset) });
     }
     // SAFETY: the source is polymorphic.
-    let record = unsafe { rtti::record_of(source) };
+    let record = unsafe { rtti::record_if_any(source, const { Source::INFO.abi }) };
     if record.is_null() {
         cold_path();
         return None;

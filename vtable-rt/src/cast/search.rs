@@ -76,11 +76,22 @@ impl Subobject for Ours {
     }
 }
 
-struct Query<'a> {
-    source: *const u8,
-    source_class: &'a ClassInfo,
-    target: &'a ClassInfo,
-    instance: Option<&'static TypeId>,
+/// Something that stands for a class in a search over parts of type `P`.
+pub(crate) trait Pattern<P>: Copy {
+    fn matches(self, part: P) -> bool;
+}
+
+impl<P: Subobject> Pattern<P> for &ClassInfo {
+    fn matches(self, part: P) -> bool {
+        part.is(self)
+    }
+}
+
+pub(crate) struct Query<C> {
+    pub(crate) source: *const u8,
+    pub(crate) source_class: C,
+    pub(crate) target: C,
+    pub(crate) instance: Option<&'static TypeId>,
 }
 
 /// Targets of one kind. A virtual base is met once per path, and is public if any path is.
@@ -118,8 +129,11 @@ struct Path {
     from_target: Option<(*const u8, bool)>,
 }
 
-impl Query<'_> {
-    fn answer(&self, object: impl Subobject) -> Option<*const u8> {
+impl<C> Query<C> {
+    pub(crate) fn answer<P: Subobject>(&self, object: P) -> Option<*const u8>
+    where
+        C: Pattern<P>,
+    {
         let mut only = None;
         if self.is_plain(object, &mut only) {
             return only;
@@ -137,20 +151,29 @@ impl Query<'_> {
             .or(found.anywhere.unique().filter(|_| may_cross))
     }
 
-    fn is_target(&self, part: impl Subobject) -> bool {
-        part.is(self.target) && part.instance() == self.instance
+    fn is_target<P: Subobject>(&self, part: P) -> bool
+    where
+        C: Pattern<P>,
+    {
+        self.target.matches(part) && part.instance() == self.instance
     }
 
     /// Whether every base is public and there is at most one target, which is then the answer
     /// wherever the source is.
-    fn is_plain(&self, part: impl Subobject, only: &mut Option<*const u8>) -> bool {
+    fn is_plain<P: Subobject>(&self, part: P, only: &mut Option<*const u8>) -> bool
+    where
+        C: Pattern<P>,
+    {
         (!self.is_target(part) || *only.get_or_insert(part.address()) == part.address())
             && part.bases().all(|(base, is_public)| is_public && self.is_plain(base, only))
     }
 
-    fn visit(&self, part: impl Subobject, mut path: Path, found: &mut Found) {
+    fn visit<P: Subobject>(&self, part: P, mut path: Path, found: &mut Found)
+    where
+        C: Pattern<P>,
+    {
         let address = part.address();
-        let is_source = address == self.source && part.is(self.source_class);
+        let is_source = address == self.source && self.source_class.matches(part);
         if is_source {
             found.source.add(address, path.from_top);
             path.from_source = Some(true);

@@ -25,6 +25,7 @@ fn describe(object: &Object<'_>) -> String {
         Maker::Rust if class.tables.is_empty() => format!("{} at {top:p}: no vptr", class.name),
         Maker::Rust => format!("{} at {top:p}", class.name),
         Maker::Cpp(Some(name)) => {
+            let name = super::name::readable(name, class.abi);
             format!("C++ object of type {name} at {top:p}, seen as {}", class.name)
         }
         Maker::Cpp(None) => format!("C++ object without RTTI at {top:p}, seen as {}", class.name),

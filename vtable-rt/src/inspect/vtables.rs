@@ -57,7 +57,8 @@ pub struct Vtable<'a> {
     pub offset: usize,
     /// The value of the vptr: the address of slot 0.
     pub address: *const (),
-    /// Slot -1: the `type_info` or, in the Microsoft ABI, the Complete Object Locator.
+    /// Slot -1: the `type_info` or, in the Microsoft ABI, the Complete Object Locator. Null
+    /// without RTTI.
     pub rtti: *const (),
     /// The slots, in order.
     pub slots: Vec<Slot<'a>>,
@@ -166,8 +167,11 @@ impl<'a> Object<'a> {
             return as_declared;
         }
         // SAFETY: the object is alive and has a vptr.
-        let record = unsafe { rtti::record_of(address) };
-        // SAFETY: as above; only Itanium has null records, and it does not read them here.
+        let record = unsafe { rtti::record_if_any(address, T::INFO.abi) };
+        if record.is_null() && T::INFO.abi == Abi::Microsoft {
+            return Self { maker: Maker::Cpp(None), ..as_declared };
+        }
+        // SAFETY: as above; Itanium does not read the record here.
         let top = unsafe { rtti::top_of(address, record, T::INFO.abi) };
         if record.is_null() {
             return Self { top, maker: Maker::Cpp(None), ..as_declared };
@@ -221,7 +225,7 @@ impl<'a> Object<'a> {
             // SAFETY: the class has a vptr at `this`.
             address: unsafe { vptr(this) }.cast(),
             // SAFETY: as above.
-            rtti: unsafe { rtti::record_of(this) }.cast(),
+            rtti: unsafe { rtti::record_if_any(this, self.class.abi) }.cast(),
             slots: slots.into_iter().flatten().collect(),
         }
     }

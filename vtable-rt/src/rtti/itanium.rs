@@ -22,7 +22,7 @@ impl Part {
         Self { type_info, address }
     }
 
-    #[cfg(feature = "alloc")]
+    #[allow(dead_code, reason = "some targets use it only with `alloc`")]
     pub(crate) fn type_name<'a>(self) -> &'a core::ffi::CStr {
         // SAFETY: by `new`'s contract.
         let name = unsafe { name_of(self.type_info) };

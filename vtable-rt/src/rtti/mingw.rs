@@ -2,8 +2,9 @@
 //!
 //! A record refers weakly to the table of its `__cxxabiv1` class, so that a program without C++
 //! links. The linker imports nothing for a weak reference, so each record looks for the table
-//! itself, before any C++ constructor runs.
+//! itself, before any C++ constructor runs, and failing that takes a stand-in.
 
+use super::stand_in::{self, Form};
 use core::{
     ffi::{c_char, c_void},
     ptr,
@@ -16,15 +17,19 @@ const PIN: u32 = 1;
 #[link(name = "kernel32")]
 unsafe extern "system" {
     fn GetModuleHandleExA(flags: u32, name: *const c_char, module: &mut *mut c_void) -> i32;
-    fn GetProcAddress(module: *mut c_void, name: *const c_char) -> *const usize;
+    fn GetProcAddress(module: *mut c_void, name: *const c_char) -> *const *const ();
 }
 
-/// Points `vptr` into the DLL's `table`, if the process has that DLL.
+/// Points the `vptr` of a record of that `form` into the DLL's `table`, if the process has that DLL.
 ///
 /// # Safety
-/// `table` must be a C string, and `vptr` the first word of a record of that class which nothing
-/// else is using.
-pub unsafe extern "C" fn bind_type_info(vptr: *mut *const usize, table: *const c_char) {
+/// `table` must be a C string, which names the table of that form.
+pub unsafe extern "C" fn bind_type_info(
+    vptr: &mut *const *const (),
+    table: *const c_char,
+    form: Form,
+) {
+    stand_in::fill_if_missing(vptr, form);
     let mut module = ptr::null_mut();
     // SAFETY: the name is a C string.
     if unsafe { GetModuleHandleExA(PIN, c"libstdc++-6.dll".as_ptr(), &mut module) } == 0 {
@@ -33,7 +38,6 @@ pub unsafe extern "C" fn bind_type_info(vptr: *mut *const usize, table: *const c
     // SAFETY: the module is loaded, and the caller promises a C string.
     let table = unsafe { GetProcAddress(module, table) };
     if !table.is_null() {
-        // SAFETY: the caller lends the word.
-        unsafe { *vptr = table.wrapping_add(Abi::Itanium.table_prefix()) }
+        *vptr = table.wrapping_add(Abi::Itanium.table_prefix());
     }
 }

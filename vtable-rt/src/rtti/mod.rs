@@ -1,9 +1,15 @@
 //! Reads the RTTI of a live object, whoever made it.
 
+#[cfg(target_os = "linux")]
+mod elf;
+#[cfg(windows)]
+mod image;
 pub(crate) mod itanium;
 pub(crate) mod microsoft;
 #[cfg(all(windows, target_env = "gnu"))]
 pub(crate) mod mingw;
+#[cfg(any(target_os = "linux", all(windows, target_env = "gnu")))]
+mod stand_in;
 
 use crate::{call::table_word, info::ClassInfo};
 use core::ffi::{CStr, c_char, c_int};
@@ -23,6 +29,23 @@ pub const MARK: isize = -0x61c8_86ff;
 pub(crate) unsafe fn record_of(subobject: *const u8) -> *const u8 {
     // SAFETY: both ABIs have slot -1.
     unsafe { table_word(subobject, -1) }.cast()
+}
+
+/// As [`record_of`], but null for an object without RTTI in either ABI. A Microsoft table then has
+/// no slot -1, and the word before it belongs to something else.
+///
+/// # Safety
+/// `subobject` must start with a vptr of that ABI.
+#[inline(always)]
+#[cfg_attr(not(windows), allow(unused_variables))]
+pub(crate) unsafe fn record_if_any(subobject: *const u8, abi: Abi) -> *const u8 {
+    // SAFETY: the caller's promise. A table never starts its module, so the word is mapped.
+    let record = unsafe { record_of(subobject) };
+    #[cfg(windows)]
+    if matches!(abi, Abi::Microsoft) && !image::is_locator(record) {
+        return core::ptr::null();
+    }
+    record
 }
 
 /// The class that a record describes, if we made the record.

@@ -1,0 +1,80 @@
+//! Gives each `type_info` record of this module a table that works, before any constructor runs.
+
+use super::{
+    Subobject,
+    itanium::Part,
+    read,
+    stand_in::{self, Form},
+};
+use core::{
+    ptr, slice,
+    sync::atomic::{AtomicPtr, Ordering::Relaxed},
+};
+use vtable_abi::Abi;
+
+/// What each record adds to the section `vtable_type_info`.
+#[repr(C)]
+struct Entry {
+    /// From this entry to the record.
+    distance: i32,
+    form: Form,
+}
+
+const PREFIX: usize = Abi::Itanium.table_prefix();
+const LIBCXX_SLOTS: usize = 8;
+const SEARCH_BELOW_DST: usize = 6;
+
+#[used]
+#[unsafe(link_section = ".init_array.00099")]
+static BIND: extern "C" fn() = bind_records;
+
+extern "C" fn bind_records() {
+    let mut entry = weak_address!("__start_vtable_type_info").cast::<Entry>();
+    let end = weak_address!("__stop_vtable_type_info").cast();
+    let mut by_form = [None; 3];
+    while entry < end {
+        // SAFETY: the section holds nothing but entries.
+        let Entry { distance, form } = unsafe { entry.read() };
+        let record = entry.wrapping_byte_offset(distance as isize).expose_provenance();
+        // SAFETY: a record is writable and starts with its vptr, and no object exists yet.
+        let vptr = unsafe { &mut *ptr::with_exposed_provenance_mut(record) };
+        if !stand_in::fill_if_missing(vptr, form) {
+            // SAFETY: the linker has found the runtime's table.
+            *vptr = *by_form[form.index()].get_or_insert_with(|| unsafe { by_name(*vptr, form) });
+        }
+        entry = entry.wrapping_add(1);
+    }
+}
+
+/// libc++abi compares the addresses of names, which a library that is loaded at run time does not
+/// share with us. For that runtime this returns a copy of `table` whose general search compares
+/// their text.
+///
+/// # Safety
+/// `table` must be the runtime's table for that form.
+unsafe fn by_name(table: *const *const (), form: Form) -> *const *const () {
+    const WORDS: usize = PREFIX + LIBCXX_SLOTS;
+    static COPIES: [[AtomicPtr<()>; WORDS]; 3] =
+        [const { [const { AtomicPtr::new(ptr::null_mut()) }; WORDS] }; 3];
+
+    // SAFETY: every table has slot -1.
+    let class: *const u8 = unsafe { read(table.cast(), -(size_of::<usize>() as isize)) };
+    // SAFETY: these classes have no virtual base, so nothing reads the object.
+    if class.is_null() || !is_from_libcxx(unsafe { Part::new(class, ptr::null()) }) {
+        return table;
+    }
+    // SAFETY: libc++abi's tables have that many words.
+    let words = unsafe { slice::from_raw_parts(table.wrapping_sub(PREFIX), WORDS) };
+    let copy = &COPIES[form.index()];
+    for (to, from) in copy.iter().zip(words) {
+        to.store(from.cast_mut(), Relaxed);
+    }
+    copy[PREFIX + SEARCH_BELOW_DST].store(stand_in::search_below_dst as _, Relaxed);
+    copy.as_ptr().wrapping_add(PREFIX).cast()
+}
+
+/// Asks the table itself, because a process may have both runtimes.
+fn is_from_libcxx(class: Part) -> bool {
+    class.type_name() == c"N10__cxxabiv116__shim_type_infoE"
+        || class.bases().any(|(base, _)| is_from_libcxx(base))
+}

@@ -1,0 +1,78 @@
+//! Tells a Complete Object Locator from whatever precedes a table that was built with `/GR-`.
+
+use super::{our_class, read};
+use core::ptr;
+
+#[link(name = "kernel32")]
+unsafe extern "system" {
+    fn RtlPcToFileHeader(address: *const u8, image: &mut *const u8) -> *const u8;
+}
+
+unsafe extern "C" {
+    /// The linker's name for the start of this module.
+    static __ImageBase: u8;
+}
+
+/// A loaded module. All of it is readable.
+#[derive(Clone, Copy)]
+struct Image {
+    start: *const u8,
+    size: usize,
+}
+
+impl Image {
+    /// # Safety
+    /// A module must be loaded at `start`.
+    #[inline(always)]
+    unsafe fn at(start: *const u8) -> Self {
+        // SAFETY: the DOS header has `e_lfanew` there.
+        let headers: u32 = unsafe { read(start, 0x3c) };
+        // SAFETY: the PE headers have `SizeOfImage` there, for 32 and 64 bits.
+        let size: u32 = unsafe { read(start, headers as isize + 0x50) };
+        Self { start, size: size as usize }
+    }
+
+    fn around(address: *const u8) -> Option<Self> {
+        let mut start = ptr::null();
+        // SAFETY: it takes any address.
+        let is_found = !unsafe { RtlPcToFileHeader(address, &mut start) }.is_null();
+        // SAFETY: the system has just found a module there.
+        is_found.then(|| unsafe { Self::at(start) })
+    }
+
+    #[inline(always)]
+    fn offset_of(self, address: usize) -> usize {
+        address.wrapping_sub(self.start.addr())
+    }
+
+    /// The plain data at `offset`, if the image has all of it.
+    fn get<T: Copy>(self, offset: usize) -> Option<T> {
+        let address = self.start.wrapping_add(offset).cast::<T>();
+        let is_within = offset <= self.size - size_of::<T>() && address.is_aligned();
+        // SAFETY: the bytes are mapped, and a volatile read may touch memory that is not Rust's.
+        is_within.then(|| unsafe { address.read_volatile() })
+    }
+}
+
+/// Whether `word`, which may be anything, points to a locator.
+#[inline(always)]
+pub(super) fn is_locator(word: *const u8) -> bool {
+    // SAFETY: this module is loaded.
+    let own = unsafe { Image::at(&raw const __ImageBase) };
+    // SAFETY: the word points into this module.
+    let is_ours = own.offset_of(word.addr()) < own.size && unsafe { our_class(word) }.is_some();
+    is_ours || type_name_prefix(word) == Some(*b".?A")
+}
+
+/// Follows a would-be locator to its type's name, checking each step.
+fn type_name_prefix(word: *const u8) -> Option<[u8; 3]> {
+    let image = Image::around(word)?;
+    let offset = image.offset_of(word.addr());
+    let [signature, _, _, descriptor, _, itself] = image.get::<[u32; 6]>(offset)?;
+    let descriptor = match (signature, size_of::<usize>()) {
+        (0, 4) => image.offset_of(descriptor as usize),
+        (1, 8) if itself as usize == offset => descriptor as usize,
+        _ => return None,
+    };
+    image.get(descriptor.checked_add(2 * size_of::<usize>())?)
+}
