@@ -48,8 +48,15 @@ pub struct Method {
     pub name: String,
     /// How it is called.
     pub dispatch: Dispatch,
-    /// Stands for what its result points to. An override with another number may be covariant.
+    /// Stands for the class that its result points to, or is 0.
     pub result: u64,
+}
+
+impl Method {
+    /// Whether the two results may point to different classes.
+    pub fn may_be_covariant_with(&self, other: &Self) -> bool {
+        self.result != other.result && self.result != 0 && other.result != 0
+    }
 }
 
 /// How a method is called.

@@ -38,6 +38,8 @@ pub struct Base<'a> {
 pub struct VirtualBase<'a> {
     /// The base, and its offset in a complete object.
     pub base: Base<'a>,
+    /// Its position among all direct bases, if it is one. Layout does not depend on it.
+    pub position: Option<usize>,
     /// Its position in the order of construction.
     pub rank: usize,
     /// Where an object has its offset: a word of Itanium's table, or an entry of the vbtable.

@@ -129,7 +129,7 @@ impl<'a> Builder<'a> {
 
     /// Whether the two methods' results may point to different classes.
     pub fn results_differ(&self, left: Member, right: Member) -> bool {
-        self.method(left).result != self.method(right).result
+        self.method(left).may_be_covariant_with(self.method(right))
     }
 
     /// Gives a method a new slot at the end of a table.
