@@ -9,3 +9,4 @@ mod journal;
 mod layout;
 mod signatures;
 mod tables;
+mod values;

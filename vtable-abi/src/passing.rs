@@ -1,4 +1,8 @@
-//! The structs that Rust's `extern "C"` does not pass as the C++ compiler does.
+//! The values that Rust's `extern "C"` does not pass as the C++ compiler does.
+
+mod objects;
+
+pub use objects::{CopyConstructor, Footprint, Object, ObjectArgument, ObjectResult, Obstacle};
 
 use crate::{Abi, Arch, Os, Target, layout::max};
 

@@ -8,6 +8,7 @@ use crate::{
     tables::Word,
 };
 use core::{any::TypeId, marker::PhantomData};
+use vtable_abi::passing::CopyConstructor;
 
 /// A C++ class: a `#[class]` struct, or a `#[derive(CppType)]` struct that can be a base.
 ///
@@ -62,6 +63,9 @@ pub unsafe trait Class: Storage {
     /// Whether its destructor runs no code before a base sets the vptrs.
     #[doc(hidden)]
     const SKIPS_DESTRUCTOR_LEVEL: bool = false;
+    /// What its options say of its copy constructor.
+    #[doc(hidden)]
+    const COPY: CopyConstructor = CopyConstructor::Unknown;
     /// Whether the destructor overrides one that C++ declared.
     #[doc(hidden)]
     const GUARD_DESTRUCTOR: bool = false;

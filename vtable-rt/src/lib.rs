@@ -77,6 +77,8 @@ mod rtti;
 mod stack;
 mod storage;
 mod tables;
+mod value;
+mod variadic;
 
 pub use base::Base;
 pub use cast::Cast;
@@ -90,12 +92,14 @@ pub use inspect::{Layout, layout};
 #[cfg(feature = "alloc")]
 pub use owned::Owned;
 pub use tables::SlotKind;
+pub use value::{ByValue, Either};
+pub use variadic::{VarArg, VarArgs};
 pub use vtable_macros::{CppType, class, methods};
 
 /// Everything that declaring and using classes needs.
 pub mod prelude {
     pub use crate::{
-        Cast, Class, CppType, Ctor, class, ctor, direct, layout, methods, stack, try_stack,
+        ByValue, Cast, Class, CppType, Ctor, class, ctor, direct, layout, methods, stack, try_stack,
     };
     #[cfg(feature = "alloc")]
     pub use crate::{Owned, dump, vtables};
@@ -129,8 +133,13 @@ pub mod __private {
     pub use crate::storage::{Align, AlignTo, Bytes, Head, Opaque, Storage};
     pub use crate::tables::{OwnSlot, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;
+    pub use crate::value::passing::{
+        Alive, Arguments, Given, MustBePassable, OnStack, check_microsoft_argument,
+    };
+    pub use crate::value::shims;
+    pub use crate::variadic::{call_variadic, count};
     pub use vtable_abi::Abi;
     pub use vtable_abi::layout::{Record, Shape};
-    pub use vtable_abi::passing::{Anatomy, Restriction};
+    pub use vtable_abi::passing::{Anatomy, CopyConstructor, Restriction};
     pub use vtable_macros::{Configure, discard, expand, expand_ctor, expand_direct};
 }

@@ -3,7 +3,7 @@
 
 use crate::{
     model::{MethodFlags, Model},
-    parse::Signature,
+    parse::{Parameter, Signature, by_value},
     tokens::{
         bare, find_ident, is_extern_function, is_primitive, is_scalar, is_void, local, located,
         name_elided, replace_idents,
@@ -12,15 +12,27 @@ use crate::{
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Lifetime, Type, spanned::Spanned};
-use vtable_abi::{Convention, passing::Restriction};
+use vtable_abi::{
+    Convention,
+    passing::{ObjectResult, Restriction},
+};
 
 pub struct Call<'a> {
-    model: &'a Model,
-    signature: &'a Signature,
-    flags: MethodFlags,
-    /// The result. A constructor has none.
+    pub(super) model: &'a Model,
+    pub(super) signature: &'a Signature,
+    pub(super) flags: MethodFlags,
+    /// The result, unless it is an object that is built in place.
     output: Option<&'a Type>,
-    is_member: bool,
+    pub(super) is_member: bool,
+}
+
+/// A call of a function pointer, in the terms of the ABI.
+pub(super) struct RawCall {
+    pub function: TokenStream,
+    pub abi: TokenStream,
+    pub arguments: Vec<TokenStream>,
+    /// `-> Type`, or nothing.
+    pub result: TokenStream,
 }
 
 /// How a function hands over its result.
@@ -34,7 +46,7 @@ pub enum Return {
 impl<'a> Call<'a> {
     pub fn new(model: &'a Model, signature: &'a Signature, flags: MethodFlags) -> Self {
         let is_constructor = signature.is_constructor();
-        let output = signature.output.as_ref().filter(|_| !is_constructor);
+        let output = signature.output.as_ref().filter(|_| signature.built_class().is_none());
         Self {
             model,
             signature,
@@ -46,12 +58,20 @@ impl<'a> Call<'a> {
 
     /// `extern "…"`, or nothing for a slot that only Rust calls.
     pub fn abi(&self) -> TokenStream {
-        match self.model.target.convention(self.flags.convention()) {
+        match self.convention() {
             _ if self.flags.is_rust => quote!(),
-            Convention::Thiscall if self.is_member => quote!(extern "thiscall-unwind"),
+            _ if self.is_thiscall() => quote!(extern "thiscall-unwind"),
             Convention::Stdcall => quote!(extern "stdcall-unwind"),
             _ => quote!(extern "C-unwind"),
         }
+    }
+
+    fn convention(&self) -> Convention {
+        self.model.target.convention(self.flags.convention().with_variadic(self.flags.is_variadic))
+    }
+
+    pub(super) fn is_thiscall(&self) -> bool {
+        self.is_member && self.convention() == Convention::Thiscall
     }
 
     /// Only a constant can tell whether a type is an empty struct, so all that might be one travel
@@ -73,7 +93,9 @@ impl<'a> Call<'a> {
 
     /// Whether a function with the Rust signature and [`Self::abi`] is what C++ expects.
     pub fn is_verbatim(&self) -> bool {
-        self.possibly_indirect().is_none() && !self.types().any(|ty| self.is_converted(ty))
+        !self.signature.has_objects()
+            && self.possibly_indirect().is_none()
+            && !self.types().any(|ty| self.is_converted(ty))
     }
 
     fn types(&self) -> impl Iterator<Item = &'a Type> + use<'a> {
@@ -83,14 +105,16 @@ impl<'a> Call<'a> {
     /// Statements that compile only if every type can cross to C++.
     pub fn type_checks(&self) -> TokenStream {
         let runtime = &self.model.runtime;
-        let parameters = self.signature.parameters.iter().map(|parameter| &parameter.ty);
+        let parameters = self.signature.parameters.iter().filter(|it| it.class().is_none());
         let doubtful = parameters
+            .map(|parameter| &parameter.ty)
             .chain(self.output.filter(|ty| !is_void(ty)))
             .filter(|ty| !self.flags.is_rust && !is_primitive(ty) && !is_extern_function(ty));
         doubtful
             .map(|ty| (ty, located(runtime, ty.span())))
             .map(|(ty, runtime)| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;))
             .chain(self.argument_checks())
+            .chain([self.object_checks()])
             .collect()
     }
 
@@ -102,25 +126,37 @@ impl<'a> Call<'a> {
         let types: Vec<_> =
             self.signature.parameters.iter().map(|parameter| &parameter.ty).collect();
         let word = quote!(#runtime::Anatomy::integer::<usize>());
-        let is_word = |ty: &Type| is_scalar(ty) && !is_primitive(ty);
+        let is_word = |ty: &Type| (is_scalar(ty) && !is_primitive(ty)) || by_value(ty).is_some();
         let anatomy = |ty: &Type| if is_word(ty) { word.clone() } else { self.anatomy(ty) };
         let check = |(index, ty): (usize, &&Type)| {
             let function = located(quote!(#runtime::check_argument), ty.span());
             let (argument, result) = (anatomy(ty), self.output.map_or(word.clone(), anatomy));
             let this = self.is_member.then(|| word.clone());
-            let before = this.into_iter().chain(types[..index].iter().map(|ty| anatomy(ty)));
+            let out = self.object_result().map(|_| word.clone());
+            let before =
+                this.into_iter().chain(out).chain(types[..index].iter().map(|ty| anatomy(ty)));
             let arguments =
                 quote!(#runtime::Restriction::#restriction, #argument, &[#(#before),*], #result);
             let check = quote_spanned!(ty.span()=> #function(#arguments));
-            // `cargo check` evaluates only an item, but an item cannot name the class's parameters.
-            let mut named = types[..=index].iter().chain(&self.output).filter(|ty| !is_word(ty));
-            if named.any(|ty| self.depends_on_class(ty)) {
-                quote!(const { #check };)
-            } else {
-                quote!(const _: () = #check;)
-            }
+            let named = types[..=index].iter().chain(&self.output).filter(|ty| !is_word(ty));
+            self.at_compile_time(check, named.copied())
         };
-        types.iter().enumerate().filter(|(_, ty)| !is_scalar(ty)).map(check).collect()
+        let doubtful = |(_, ty): &(usize, &&Type)| !is_scalar(ty) && !is_word(ty);
+        types.iter().enumerate().filter(doubtful).map(check).collect()
+    }
+
+    /// A statement that evaluates `check`, which mentions these types.
+    pub(super) fn at_compile_time<'t>(
+        &self,
+        check: TokenStream,
+        types: impl IntoIterator<Item = &'t Type>,
+    ) -> TokenStream {
+        // `cargo check` evaluates only an item, but an item cannot name the class's parameters.
+        if types.into_iter().any(|ty| self.depends_on_class(ty)) {
+            quote!(const { #check };)
+        } else {
+            quote!(const _: () = #check;)
+        }
     }
 
     fn depends_on_class(&self, ty: &Type) -> bool {
@@ -134,7 +170,7 @@ impl<'a> Call<'a> {
     }
 
     /// The type, for a constant.
-    fn without_lifetimes(&self, ty: &Type) -> TokenStream {
+    pub(super) fn without_lifetimes(&self, ty: &Type) -> TokenStream {
         let of_block = || self.model.block.generics.lifetimes().map(|own| &own.lifetime);
         let is_own = |name: &Ident| {
             of_block().chain(&self.signature.lifetimes).any(|own| own.ident == *name)
@@ -163,22 +199,29 @@ impl<'a> Call<'a> {
 
     /// Calls `function`, a `*const ()`, with `this` and the method's parameters. Needs `unsafe`.
     pub fn invoke(&self, function: &TokenStream, this: Option<TokenStream>) -> TokenStream {
-        let (abi, out) = (self.abi(), local("out"));
+        self.around_call(self.invoke_prepared(function, this))
+    }
+
+    fn invoke_prepared(&self, function: &TokenStream, this: Option<TokenStream>) -> TokenStream {
+        let out = local("out");
         let call = |out: Option<TokenStream>, result: TokenStream| {
-            let parameters =
-                self.signature.parameters.iter().map(|parameter| {
-                    self.to_passed(&parameter.ty, parameter.name.to_token_stream())
-                });
-            let arguments: Vec<_> = this.iter().cloned().chain(out).chain(parameters).collect();
-            let types = arguments.iter().map(|_| quote!(_));
-            quote!(::core::mem::transmute::<*const (), unsafe #abi fn(#(#types),*) #result>(#function)(#(#arguments),*))
+            let parameters = self.signature.parameters.iter().map(|it| match it.class() {
+                Some(class) => self.passed_object(&it.name, class),
+                None => self.to_passed(&it.ty, it.name.to_token_stream()),
+            });
+            let arguments = self.leading(this.clone(), out).chain(parameters).collect();
+            let call = RawCall { function: function.clone(), abi: self.abi(), arguments, result };
+            self.emit(self.through_shim(&call).unwrap_or(call))
         };
-        let by_value = match self.output {
+        if self.object_result().is_some() {
+            return call((!self.has_shimmed_result()).then(|| quote!(#out)), quote!());
+        }
+        let in_registers = match self.output {
             None => call(None, quote!()),
             Some(ty) if matches!(bare(ty), Type::Never(_)) => call(None, quote!(-> !)),
             Some(ty) => self.to_declared(ty, call(None, quote!(-> _))),
         };
-        let Some(ty) = self.possibly_indirect() else { return by_value };
+        let Some(ty) = self.possibly_indirect() else { return in_registers };
         let filled = self.to_declared(ty, quote!(#out.assume_init()));
         let (is_record, by_pointer) =
             (self.is_record(ty), call(Some(quote!(#out.as_mut_ptr())), quote!(-> *mut ())));
@@ -188,8 +231,39 @@ impl<'a> Call<'a> {
                 #by_pointer;
                 #filled
             } else {
-                #by_value
+                #in_registers
             }
+        }
+    }
+
+    /// `this` and the result's address, in the order in which they precede the other arguments.
+    fn leading(
+        &self,
+        this: Option<TokenStream>,
+        out: Option<TokenStream>,
+    ) -> impl Iterator<Item = TokenStream> + use<> {
+        let order = match self.object_result() {
+            Some(ObjectResult::First | ObjectResult::Popped) => [out, this],
+            _ => [this, out],
+        };
+        order.into_iter().flatten()
+    }
+
+    fn emit(&self, RawCall { function, abi, arguments, result }: RawCall) -> TokenStream {
+        let (runtime, types) = (&self.model.runtime, arguments.iter().map(|_| quote!(_)));
+        let dots = self.signature.variadic.map(|_| quote!(...));
+        let function = quote!(::core::mem::transmute::<*const (), unsafe #abi fn(#(#types,)* #dots) #result>(#function));
+        match self.signature.variadic.map(|_| Signature::rest()) {
+            Some(rest) => quote!(#runtime::call_variadic!(#function, (#(#arguments),*), #rest)),
+            None => quote!(#function(#(#arguments),*)),
+        }
+    }
+
+    /// What a Rust body is given for a parameter of an entry function.
+    pub(super) fn received(&self, Parameter { name, ty, .. }: &Parameter) -> TokenStream {
+        match by_value(ty) {
+            Some(_) => self.received_object(name),
+            None => self.to_declared(ty, name.to_token_stream()),
         }
     }
 
@@ -228,21 +302,26 @@ impl<'a> Call<'a> {
         }
     }
 
+    fn receiver_lifetime(&self) -> Lifetime {
+        let named = self.signature.receiver.as_ref().and_then(|receiver| receiver.lifetime.clone());
+        named.unwrap_or_else(|| Lifetime::new("'__this", Span::call_site()))
+    }
+
     /// The lifetimes to declare, the type of `this`, and the result with its borrow of `this`.
     fn with_erased_receiver(&self) -> (TokenStream, TokenStream, Option<TokenStream>) {
-        let runtime = &self.model.runtime;
-        let named = self.signature.receiver.as_ref().and_then(|receiver| receiver.lifetime.clone());
-        let fresh = named.is_none().then(|| Lifetime::new("'__this", Span::call_site()));
-        let lifetimes = fresh.iter().chain(&self.signature.lifetimes);
-        let borrow = named.as_ref().or(fresh.as_ref());
-        let output =
-            self.output.zip(borrow).map(|(ty, borrow)| name_elided(ty.to_token_stream(), borrow));
+        let (runtime, borrow) = (&self.model.runtime, self.receiver_lifetime());
+        let fresh = Some(&borrow).filter(|borrow| borrow.ident == "__this");
+        let lifetimes = fresh.into_iter().chain(&self.signature.lifetimes);
+        let output = self.output.or(self.signature.result_class());
+        let output = output.map(|ty| name_elided(ty.to_token_stream(), &borrow));
         (quote!(#(#lifetimes),*), quote!(#runtime::This<#borrow>), output)
     }
 
     /// The signature as a type, which is the same in every class that overrides it properly.
     pub fn as_type(&self) -> TokenStream {
         let (lifetimes, this, output) = self.with_erased_receiver();
+        let (public, is_object) = (&self.model.public, self.object_result().is_some());
+        let output = output.map(|ty| if is_object { quote!(#public::Place<#ty>) } else { ty });
         let (types, output) =
             (self.signature.parameters.iter().map(|parameter| &parameter.ty), output.into_iter());
         quote!(for<#lifetimes> fn(#this, #(#types),*) #(-> #output)*)
@@ -261,39 +340,64 @@ impl<'a> Call<'a> {
             (self.abi(), ["this", "out", "result", "guard"].map(local));
         let (lifetimes, this_type, output) = self.with_erased_receiver();
         let parameters = self.signature.parameters.iter().map(|parameter| {
+            if let Some(class) = parameter.class() {
+                return self.object_parameter(&parameter.name, class);
+            }
             let (name, ty) =
                 (&parameter.name, self.passed(&parameter.ty, parameter.ty.to_token_stream()));
             quote!(#name: #ty)
         });
-        let arguments = self
-            .signature
-            .parameters
-            .iter()
-            .map(|parameter| self.to_declared(&parameter.ty, parameter.name.to_token_stream()));
+        let arguments = self.signature.parameters.iter().map(|parameter| self.received(parameter));
         let owner = if self.flags.is_raw { quote!(owner_raw) } else { quote!(owner) };
-        let mut value = quote!(Self::#body(#this.#owner(#offset), #(#arguments),*));
+        let mut value =
+            self.around_body(quote!(Self::#body(#this.#owner(#offset), #(#arguments),*)));
         if let Some(guard) = guard {
             value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });
         }
-        let mut output = self.output.zip(output).map(|(ty, spelled)| {
-            value = self.to_passed(ty, value.clone());
-            self.passed(ty, spelled)
+        let mut output = output.map(|spelled| match self.output {
+            Some(ty) => {
+                value = self.to_passed(ty, value.clone());
+                self.passed(ty, spelled)
+            }
+            None => spelled,
         });
-        let mut out_parameter = None;
-        if returns == Return::Pointer {
+        let (runtime, mut leading_out, mut trailing_out) = (&self.model.runtime, None, None);
+        if self.object_result() == Some(ObjectResult::X8) {
+            trailing_out = Some(quote!(#out: #runtime::shims::Carried));
+            value = quote!({ let #out = #out.address::<#output>(); #value });
+            output = None;
+        } else if self.object_result().is_some() || returns == Return::Pointer {
             output = output.map(|ty| quote!(*mut #ty));
-            out_parameter = Some(quote!(#out: #output,));
-            value = quote!({ #out.write(#value); #out });
+            leading_out = Some(quote!(#out: #output));
+            let fill = if self.output.is_some() { quote!(#out.write(#value)) } else { value };
+            value = quote!({ #fill; #out });
         }
+        let parameters = self
+            .leading(Some(quote!(#this: #this_type)), leading_out)
+            .chain(parameters)
+            .chain(trailing_out);
         let output = output.into_iter();
         // A template's checks run only in functions that are used, and Rust may never call this one.
-        let checks =
-            if self.model.class.is_template() { self.argument_checks() } else { Vec::new() };
+        let checks = self.model.class.is_template().then(|| {
+            self.argument_checks()
+                .into_iter()
+                .chain([self.object_checks()])
+                .collect::<TokenStream>()
+        });
+        let inner = self.has_shimmed_result().then(|| format_ident!("{name}_inner"));
+        let shim = inner.as_ref().map(|inner| self.result_shim(name, inner));
+        let name = inner.as_ref().unwrap_or(name);
+        // `&self` would imply this, and a result that borrows from the object needs it.
+        let bound = self.model.own().flags.is_generic.then(|| {
+            let borrow = self.receiver_lifetime();
+            quote!(where Self: #borrow)
+        });
         quote! {
-            unsafe #abi fn #name<#lifetimes>(#this: #this_type, #out_parameter #(#parameters),*) #(-> #output)* {
-                #(#checks)*
+            unsafe #abi fn #name<#lifetimes>(#(#parameters),*) #(-> #output)* #bound {
+                #checks
                 unsafe { #value }
             }
+            #shim
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Pieces that several generated functions share.
 
-use crate::parse::{Receiver, Signature};
+use crate::{
+    model::Model,
+    parse::{Receiver, Signature},
+};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 /// The address of a C++ function, as a `*const ()`.
-pub fn symbol_address(symbol: impl quote::ToTokens) -> TokenStream {
+pub fn symbol_address(symbol: impl ToTokens) -> TokenStream {
     quote!({
         #[allow(clashing_extern_declarations)]
         unsafe extern "C-unwind" { #[link_name = #symbol] fn function(); }
@@ -13,14 +16,19 @@ pub fn symbol_address(symbol: impl quote::ToTokens) -> TokenStream {
     })
 }
 
-/// The signature with plain parameter names, for a function that passes them on.
-pub fn forwarding_head(name: &Ident, signature: &Signature) -> TokenStream {
-    let parameters = signature
-        .parameters
-        .iter()
-        .map(|parameter| (&parameter.name, &parameter.ty))
-        .map(|(name, ty)| quote!(#name: #ty));
-    head(name, signature, quote!(), parameters)
+/// The signature as callers see it, with plain parameter names, for a function that passes them on.
+pub fn forwarding_head(model: &Model, name: &Ident, signature: &Signature) -> TokenStream {
+    let public = &model.public;
+    let parameters = signature.parameters.iter().map(|parameter| {
+        let (name, ty) = (&parameter.name, &parameter.ty);
+        match parameter.class() {
+            Some(class) => quote!(#name: impl #public::Ctor<#class>),
+            None => quote!(#name: #ty),
+        }
+    });
+    let rest = signature.variadic.map(|_| Signature::rest());
+    let rest = rest.map(|name| quote!(#name: impl #public::VarArgs));
+    head(name, signature, quote!(), parameters.chain(rest))
 }
 
 pub fn head(
@@ -34,7 +42,11 @@ pub fn head(
         if *is_raw { quote!(#self_token: *mut Self) } else { quote!(&#lifetime #self_token) }
     });
     let generics = (!lifetimes.is_empty()).then(|| quote!(<#(#lifetimes),*>));
-    let output = output.iter();
+    // An `impl` from this crate follows its edition, and so may borrow from every parameter.
+    let output = output.iter().map(|ty| match signature.built_class() {
+        Some((ctor, class)) if signature.has_objects() => quote!(impl #ctor<#class>),
+        _ => ty.to_token_stream(),
+    });
     quote!(#unsafety #abi fn #name #generics (#(#receiver,)* #(#parameters),*) #(-> #output)*)
 }
 

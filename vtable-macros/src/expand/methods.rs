@@ -74,7 +74,7 @@ fn linked(
     let Method { attrs, vis, ident, .. } = method;
     let call = Call::new(model, signature, flags);
     let (head, checks, generated) =
-        (forwarding_head(ident, signature), call.type_checks(), generated());
+        (forwarding_head(model, ident, signature), call.type_checks(), generated());
     let body = if signature.is_constructor() {
         lifecycle::cpp_constructor(model, method, signature, flags)
     } else if let (Some(_), Some(symbol)) = (method.options.data, &method.link_name) {

@@ -10,6 +10,7 @@ mod info;
 mod layout;
 mod lifecycle;
 mod methods;
+mod objects;
 mod structure;
 mod tables;
 mod traits;

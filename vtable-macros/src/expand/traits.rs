@@ -30,6 +30,10 @@ pub fn expand(model: &Model) -> TokenStream {
         .into_iter()
         .filter(|(_, applies)| *applies)
         .map(|(name, _)| thread_safety(model, name));
+    let copy = model.copy.map(|copy| {
+        let copy = format_ident!("{copy:?}");
+        quote!(const COPY: #runtime::CopyConstructor = #runtime::CopyConstructor::#copy;)
+    });
     let (deref, ancestors) = (deref(model), ancestors(model));
     let values = (model.mode == Mode::Pod).then(|| pod_constructor(model));
     quote! {
@@ -41,6 +45,7 @@ pub fn expand(model: &Model) -> TokenStream {
             const MEMBERS: &'static [&'static str] = &[#(#members),*];
             const INFO: &'static #runtime::ClassInfo = &__class::INFO;
             #instance
+            #copy
             #lifecycle
         }
         #(#threads)*

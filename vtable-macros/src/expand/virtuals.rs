@@ -49,19 +49,23 @@ pub fn slot_function(model: &Model, slot: &Slot, position: Position) -> TokenStr
 
 /// Defines what [`slot_function`] needs to jump through C++'s tables.
 pub fn forwarders(model: &Model) -> TokenStream {
-    let is_forwarded = |slot: &Slot| {
+    let is_forwarded = |slot: &Slot, subobject| {
         let method = model
             .block
             .methods
             .get(slot.overrider.method)
             .filter(|_| slot.overrider.subobject == 0 && slot.role == Role::Method);
         method.and_then(|method| method.signature.as_ref()).is_some_and(|signature| {
-            Virtual::new(model, slot.overrider.method, signature).filler(0) == Filler::Forwarder
+            Virtual::new(model, slot.overrider.method, signature).filler(subobject)
+                == Filler::Forwarder
         })
     };
     let tables = model.tables().tables.iter().enumerate();
     tables
-        .filter(|(_, table)| model.own().flags.is_extern && table.slots.iter().any(is_forwarded))
+        .filter(|(_, table)| {
+            model.own().flags.is_extern
+                && table.slots.iter().any(|slot| is_forwarded(slot, table.subobject))
+        })
         .map(|(table, _)| forward::jump(model, table))
         .collect()
 }
@@ -130,7 +134,11 @@ impl<'a> Virtual<'a> {
             Filler::Abort
         } else if self.method.link_name.is_some() && subobject == self.call_site().1 {
             Filler::Symbol
-        } else if self.method.body.is_none() && self.method.link_name.is_none() {
+        } else if self.method.body.is_none()
+            && (self.method.link_name.is_none()
+                || self.flags.is_variadic
+                || self.signature.has_objects())
+        {
             Filler::Forwarder
         } else if subobject == 0
             && self.method.body.is_some()
@@ -163,7 +171,7 @@ impl<'a> Virtual<'a> {
         let Method { vis, ident, body, .. } = self.method;
         let (runtime, attrs, this) = (&self.model.runtime, self.attributes(true), local("this"));
         let (head, checks, generated) =
-            (forwarding_head(ident, self.signature), self.type_checks(), generated());
+            (forwarding_head(self.model, ident, self.signature), self.type_checks(), generated());
         let is_bound = (self.flags.is_final || self.model.own().flags.is_final)
             && body.is_some()
             && !self.flags.is_pure;
@@ -208,14 +216,28 @@ impl<'a> Virtual<'a> {
                 .iter()
                 .map(|parameter| (&parameter.pattern, &parameter.ty))
                 .map(|(pattern, ty)| quote!(#pattern: #ty));
-            let (attrs, head) =
-                (self.attributes(false), head(&name, self.signature, abi, parameters));
-            return quote!(#(#attrs)* #hide #vis #head #body);
+            let (attrs, own_name) = (self.attributes(false), self.call.body_name(ident));
+            let own = head(&own_name, self.signature, abi, parameters);
+            if own_name == name {
+                return quote!(#(#attrs)* #hide #vis #own #body);
+            }
+            let (head, generated) =
+                (forwarding_head(self.model, &name, self.signature), generated());
+            let invocation = self.call.invoke_body(&own_name);
+            return quote! {
+                #(#attrs)* #hide #own #body
+                #hide #generated #[inline] #vis #head { unsafe { #invocation } }
+            };
         }
-        let (head, generated) = (forwarding_head(&name, self.signature), generated());
+        let (head, generated) = (forwarding_head(self.model, &name, self.signature), generated());
         if link_name.is_none() && self.filler(0) == Filler::Abort {
             let lints = quote!(#[allow(unused_variables, clippy::empty_loop)]);
-            return quote!(#hide #lints #[inline] #vis #head where for<'__any> Self: #runtime::Callable<'__any> { loop {} });
+            let public = &self.model.public;
+            let never = match self.signature.result_class() {
+                Some(_) => quote!(#public::Constructor::new(|_| loop {})),
+                None => quote!(loop {}),
+            };
+            return quote!(#hide #lints #[inline] #vis #head where for<'__any> Self: #runtime::Callable<'__any> { #never });
         }
         let function = link_name
             .as_ref()
@@ -246,7 +268,7 @@ impl<'a> Virtual<'a> {
             let name = self.hidden_name("abort");
             return quote!(#lazily extern "C" fn #name() -> ! { #runtime::pure_virtual_call(#class, #method) });
         }
-        let body = direct::body_name(&self.method.ident);
+        let body = self.call.body_name(&self.method.ident);
         let mut entries = TokenStream::new();
         for &subobject in
             subobjects.iter().filter(|&&subobject| self.filler(subobject) == Filler::Entry)

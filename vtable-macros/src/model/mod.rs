@@ -21,6 +21,7 @@ use quote::quote;
 use summary::{BaseSummary, ClassFlags};
 use vtable_abi::{
     Abi, ClassId, DESTRUCTOR, Dispatch, Object, Target,
+    passing::CopyConstructor,
     tables::{self, Slot, Tables},
 };
 
@@ -34,6 +35,8 @@ pub struct Model {
     pub target: Target,
     /// The ABI of the platform's own C++ runtime.
     pub native_abi: Abi,
+    /// What its options say of its copy constructor.
+    pub copy: Option<CopyConstructor>,
     pub class: Struct,
     /// The bases that were accepted.
     pub bases: Vec<(Member, ClassId)>,
@@ -124,6 +127,7 @@ impl Model {
             public,
             target: Target { abi, ..*native },
             native_abi: native.abi,
+            copy: options.copy,
             all_tables: tables::build(&ancestry.hierarchy, abi),
             class,
             bases,

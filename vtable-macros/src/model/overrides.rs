@@ -114,6 +114,7 @@ impl Resolver<'_> {
                     .as_ref()
                     .is_some_and(|signature| signature.unsafety.is_some()),
                 is_raw: method.signature.as_ref().is_some_and(Signature::has_raw_receiver),
+                is_variadic: method.signature.as_ref().is_some_and(|it| it.variadic.is_some()),
                 // After a mistake, Rust types in the signature are no second one.
                 is_rust: method.options.rust.is_some() || (!is_marked && inherited.is_empty()),
                 is_const: method.options.is_const,
@@ -243,6 +244,12 @@ impl Resolver<'_> {
         let theirs = inherited.method.flags;
         Some(if theirs.is_final {
             format!("{base} is `final` and cannot be overridden; remove this method, or `final`")
+        } else if theirs.is_variadic && !own.is_variadic {
+            format!(
+                "{base} ends in `...`, and stable Rust cannot define such a function; remove this method to inherit it"
+            )
+        } else if own.is_variadic && !theirs.is_variadic {
+            format!("{base} is not variadic; remove `...` here")
         } else if theirs.is_raw != own.is_raw {
             let receiver = if theirs.is_raw { "this: *mut Self" } else { "&self" };
             format!("{base} takes `{receiver}`; write the same here")

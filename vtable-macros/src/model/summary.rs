@@ -52,6 +52,8 @@ flags!(MethodFlags {
     is_unsafe = 'u',
     /// It takes `this: *mut Self`.
     is_raw = 'R',
+    /// It ends in `...`.
+    is_variadic = '.',
     /// It, or something that it overrides, is `pub`.
     is_public = 'P',
     is_rust = 'r',

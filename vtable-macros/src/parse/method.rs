@@ -49,6 +49,7 @@ impl Method {
         vis: Visibility,
         mut head: Vec<TokenTree>,
         body: Option<Group>,
+        class: &Type,
         errors: &mut Errors,
     ) -> syn::Result<Self> {
         let name_at = head.iter().position(|token| is_ident(token, "fn")).map_or(0, |at| at + 1);
@@ -95,7 +96,10 @@ impl Method {
             || method.options.data.is_some()
             || [OPERATOR_NEW, OPERATOR_DELETE].contains(&&*method.name())
         {
-            let parsed = syn::parse2(method.head.iter().cloned().collect());
+            let parsed =
+                syn::parse2(method.head.iter().cloned().collect()).map(|signature: Signature| {
+                    signature.within(class, method.options.is_static.is_some())
+                });
             method.signature = errors.keep(parsed.and_then(|signature| method.check(signature)));
             if method.signature.is_none() {
                 method.refuse(errors);
@@ -179,6 +183,25 @@ impl Method {
                 attribute,
                 "a call through a slot cannot honour this attribute; move it to a non-virtual function that this one calls",
             ));
+        }
+        if let (Some(span), false) = (self.options.is_static, is_static) {
+            return Err(syn::Error::new(span, "this method takes an object; remove `static`"));
+        }
+        if let Some(dots) = signature.variadic {
+            let problem = if self.body.is_some() {
+                "stable Rust cannot define a variadic function; only C++ can have its body, so remove this one"
+            } else if self.options.rust.is_some() {
+                "only C++ can define a variadic function; remove `rust` or `...`"
+            } else if !is_unsafe {
+                "nothing checks the arguments for `...`; make this an `unsafe fn`"
+            } else if is_static && count == 0 && !signature.is_constructor() {
+                "Rust can call a variadic function only if it has a parameter before `...`; declare the first argument that you pass"
+            } else {
+                ""
+            };
+            if !problem.is_empty() {
+                return Err(syn::Error::new(dots, problem));
+            }
         }
         let opaque = signature
             .types()

@@ -111,7 +111,7 @@ impl Impl {
         } else {
             let body = as_group(&end, Delimiter::Brace).cloned();
             let head = keep_grouping(head.into_iter().collect()).into_iter().collect();
-            self.methods.push(Method::parse(attrs, vis, head, body, errors)?);
+            self.methods.push(Method::parse(attrs, vis, head, body, &self.self_type, errors)?);
         }
         Ok(())
     }

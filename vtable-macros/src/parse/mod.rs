@@ -12,5 +12,5 @@ pub use method::{Kind, Method, OPERATOR_DELETE, OPERATOR_NEW};
 pub use methods::Impl;
 pub use options::{ClassOptions, MethodOptions};
 pub use request::{Mode, Request};
-pub use signature::{Receiver, Signature};
+pub use signature::{Parameter, Receiver, Signature, by_value};
 pub use structure::{Member, Struct};

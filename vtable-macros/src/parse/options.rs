@@ -7,6 +7,7 @@ use syn::{Attribute, LitStr, Meta, Path, parse::Parser};
 use vtable_abi::{
     Convention,
     names::{Access, Name, Type},
+    passing::CopyConstructor,
 };
 
 const CONVENTIONS: [&str; 3] = ["thiscall", "stdcall", "cdecl"];
@@ -127,6 +128,7 @@ pub struct ClassOptions {
     pub send: Option<Span>,
     pub sync: Option<Span>,
     pub msvc: Option<Span>,
+    pub copy: Option<CopyConstructor>,
     pub convention: Option<Convention>,
     /// The path of `vtable_rt`.
     pub runtime: TokenStream,
@@ -147,6 +149,7 @@ impl ClassOptions {
                 "export",
                 "crate",
             ][..],
+            &["trivial_copy", "custom_copy"],
             &CONVENTIONS,
         ]
         .concat();
@@ -163,6 +166,7 @@ impl ClassOptions {
     fn from_entries(entries: Vec<Entry>, errors: &mut Errors) -> Self {
         let mut options = Self { runtime: quote!(::vtable_rt), ..Self::default() };
         let has_name = entries.iter().any(|entry| entry.key == "name");
+        let mut trivial_copy = None;
         for entry in entries {
             match &*entry.key.to_string() {
                 "name" => options.name = entry.assigned("\"ns::Name\"", errors).and_then(|name| class_name(&name, errors)),
@@ -170,6 +174,8 @@ impl ClassOptions {
                 "final" => options.is_final = entry.flag(errors),
                 "export" => options.export = entry.flag(errors),
                 "dllimport" => options.dllimport = entry.flag(errors),
+                "trivial_copy" => trivial_copy = entry.flag(errors),
+                "custom_copy" => options.copy = entry.flag(errors).map(|_| CopyConstructor::Custom),
                 "send" => options.send = entry.flag(errors),
                 "sync" => options.sync = entry.flag(errors),
                 "unsafe" => {
@@ -190,6 +196,18 @@ impl ClassOptions {
                 }
                 _ => options.convention = entry.convention(options.convention, errors),
             }
+        }
+        match (trivial_copy, options.copy, options.is_extern) {
+            (None, ..) => {}
+            (Some(span), Some(_), _) => errors.at(
+                span,
+                "a class has one copy constructor; remove `trivial_copy` or `custom_copy`",
+            ),
+            (Some(span), _, None) => errors.at(
+                span,
+                "the objects of a class that Rust defines never move; write `custom_copy`",
+            ),
+            _ => options.copy = Some(CopyConstructor::Trivial),
         }
         if let (Some(span), None) = (options.dllimport, options.is_extern) {
             errors.at(span, "only a class that C++ defines can come from a DLL; add `unsafe(extern)`, or remove `dllimport`");
@@ -236,6 +254,8 @@ pub struct MethodOptions {
     pub rust: Option<Span>,
     /// It stands for a static data member.
     pub data: Option<Span>,
+    /// It is no constructor, although it returns its own class.
+    pub is_static: Option<Span>,
     pub access: Access,
     pub convention: Option<Convention>,
 }
@@ -254,7 +274,8 @@ impl MethodOptions {
             "virt" => [&["pure", "final", "rust", "const", "name", "signature"][..], &CONVENTIONS]
                 .concat(),
             "overrides" => vec!["pure", "final", "signature"],
-            _ => [&["name", "const", "data", "rust", "signature"][..], &CONVENTIONS].concat(),
+            _ => [&["name", "const", "data", "static", "rust", "signature"][..], &CONVENTIONS]
+                .concat(),
         };
         let mut parsed = Self::default();
         for entry in entries(options, attribute, &[&known[..], &ACCESS].concat(), errors) {
@@ -266,6 +287,7 @@ impl MethodOptions {
                 }
                 "pure" => parsed.pure = entry.flag(errors),
                 "final" => parsed.is_final = entry.flag(errors),
+                "static" => parsed.is_static = entry.flag(errors),
                 "data" => parsed.data = entry.flag(errors),
                 "protected" => {
                     parsed.access = entry.access(Access::Protected, parsed.access, errors)

@@ -1,10 +1,11 @@
 //! The signature of a method that has a slot or a symbol.
 
-use crate::tokens::bare;
+use crate::tokens::{bare, last_segment, local};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{
-    Attribute, GenericParam, Generics, Lifetime, ReturnType, Token, Type, TypeParamBound,
+    Attribute, GenericArgument, GenericParam, Generics, Lifetime, Path, PathArguments, PathSegment,
+    ReturnType, Token, Type, TypeParamBound,
     ext::IdentExt,
     parse::{Parse, ParseStream, discouraged::Speculative},
 };
@@ -14,7 +15,10 @@ pub struct Signature {
     pub lifetimes: Vec<Lifetime>,
     pub receiver: Option<Receiver>,
     pub parameters: Vec<Parameter>,
+    /// The `...` after the parameters.
+    pub variadic: Option<Span>,
     pub output: Option<Type>,
+    is_constructor: bool,
 }
 
 pub struct Receiver {
@@ -68,8 +72,15 @@ impl Parse for Signature {
         syn::parenthesized!(list in input);
         let receiver = Receiver::parse(&list)?;
         let mut parameters = Vec::new();
+        let mut variadic = None;
         while !list.is_empty() {
-            parameters.extend(Parameter::parse(&list, parameters.len())?);
+            if variadic.is_some() {
+                return refuse(list.span(), "`...` ends the parameters; move this one before it");
+            }
+            variadic = parse_dots(&list)?;
+            if variadic.is_none() {
+                parameters.extend(Parameter::parse(&list, parameters.len())?);
+            }
         }
         let output = match input.parse()? {
             ReturnType::Type(_, ty) => Some(*ty),
@@ -82,26 +93,98 @@ impl Parse for Signature {
             );
         }
         let lifetimes = generics.lifetimes().map(|parameter| parameter.lifetime.clone()).collect();
-        Ok(Self { unsafety, lifetimes, receiver, parameters, output })
+        Ok(Self {
+            unsafety,
+            lifetimes,
+            receiver,
+            parameters,
+            variadic,
+            output,
+            is_constructor: false,
+        })
     }
 }
 
 impl Signature {
-    /// The parameter types and the result type.
+    /// The parameter types and the result type, which for an object is its class.
     pub fn types(&self) -> impl Iterator<Item = &Type> {
-        self.parameters.iter().map(|parameter| &parameter.ty).chain(&self.output)
+        let result = self.result_class().or(self.output.as_ref());
+        self.parameters.iter().map(|parameter| &parameter.ty).chain(result)
+    }
+
+    /// The signature as a member of `class`, where it may turn out to be a constructor.
+    pub fn within(mut self, class: &Type, is_marked_static: bool) -> Self {
+        let is_own = |built: &PathSegment| {
+            built.ident == "Self" || last_segment(class).is_some_and(|own| own.ident == built.ident)
+        };
+        self.is_constructor = self.receiver.is_none()
+            && !is_marked_static
+            && self
+                .ctor_bound()
+                .and_then(|(_, arguments)| last_segment(arguments.first()?))
+                .is_some_and(is_own);
+        self
+    }
+
+    /// What generated code calls the arguments for `...`.
+    pub fn rest() -> Ident {
+        local("arguments")
     }
 
     pub fn has_raw_receiver(&self) -> bool {
         self.receiver.as_ref().is_some_and(|receiver| receiver.is_raw)
     }
 
-    /// Whether it is static and returns `impl Ctor<…>`.
+    /// Whether it is static, returns `impl Ctor<…>` of its own class, and is not marked `static`.
     pub fn is_constructor(&self) -> bool {
-        let is_ctor = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if bound.path.segments.last().is_some_and(|last| last.ident == "Ctor"));
-        self.receiver.is_none()
-            && matches!(self.output.as_ref().map(bare), Some(Type::ImplTrait(ty)) if ty.bounds.iter().any(is_ctor))
+        self.is_constructor
     }
+
+    /// The path and the type arguments of an `impl Ctor<…>` result.
+    fn ctor_bound(&self) -> Option<(&Path, Vec<&Type>)> {
+        let Type::ImplTrait(opaque) = bare(self.output.as_ref()?) else { return None };
+        opaque.bounds.iter().find_map(|bound| {
+            let TypeParamBound::Trait(bound) = bound else { return None };
+            let last = bound.path.segments.last().filter(|last| last.ident == "Ctor")?;
+            Some((&bound.path, type_arguments(last)?))
+        })
+    }
+
+    /// The path of `Ctor` as written, and the class that a constructor or other function builds.
+    pub fn built_class(&self) -> Option<(TokenStream, &Type)> {
+        let (path, arguments) = self.ctor_bound()?;
+        let (root, names) = (path.leading_colon, path.segments.iter().map(|it| &it.ident));
+        let class = *arguments.first().filter(|_| arguments.len() == 1 || self.is_constructor)?;
+        Some((quote!(#root #(#names)::*), class))
+    }
+
+    /// The class of the object that it returns by value.
+    pub fn result_class(&self) -> Option<&Type> {
+        self.built_class().filter(|_| !self.is_constructor).map(|(_, class)| class)
+    }
+
+    /// Whether it takes or returns an object by value.
+    pub fn has_objects(&self) -> bool {
+        self.result_class().is_some() || self.parameters.iter().any(|it| it.class().is_some())
+    }
+}
+
+/// The `T` of `ByValue<T>`.
+pub fn by_value(ty: &Type) -> Option<&Type> {
+    match type_arguments(last_segment(ty).filter(|last| last.ident == "ByValue")?)?[..] {
+        [class] => Some(class),
+        _ => None,
+    }
+}
+
+/// `None` unless it has arguments in angle brackets, and all are types.
+fn type_arguments(segment: &PathSegment) -> Option<Vec<&Type>> {
+    let PathArguments::AngleBracketed(list) = &segment.arguments else { return None };
+    let types = list.args.iter().map(|argument| match argument {
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    });
+    types.collect()
 }
 
 impl Receiver {
@@ -136,12 +219,16 @@ impl Receiver {
 }
 
 impl Parameter {
+    /// Its class, if it is an object by value.
+    pub fn class(&self) -> Option<&Type> {
+        by_value(&self.ty)
+    }
+
     /// `None` if `cfg` removed it.
     fn parse(list: ParseStream<'_>, index: usize) -> syn::Result<Option<Self>> {
         let attrs = list.call(Attribute::parse_outer)?;
         let mut pattern = TokenStream::new();
         while !list.peek(Token![:]) || list.peek(Token![::]) {
-            refuse_variadic(list)?;
             if list.peek(Token![::]) {
                 list.parse::<Token![::]>()?.to_tokens(&mut pattern);
             } else {
@@ -149,8 +236,13 @@ impl Parameter {
             }
         }
         list.parse::<Token![:]>()?;
-        refuse_variadic(list)?;
         let ty = list.parse()?;
+        if last_segment(&ty).is_some_and(|last| last.ident == "ByValue") && by_value(&ty).is_none()
+        {
+            let message =
+                "write `ByValue<Class>`, without a lifetime: the object lives only for the call";
+            return Err(syn::Error::new_spanned(ty, message));
+        }
         list.parse::<Option<Token![,]>>()?;
         let name = match syn::parse2::<Ident>(pattern.clone()) {
             Ok(name) if !name.to_string().starts_with('_') => name,
@@ -164,8 +256,13 @@ impl Parameter {
     }
 }
 
-fn refuse_variadic(list: ParseStream<'_>) -> syn::Result<()> {
-    let message =
-        "variadic methods are not supported; declare the slot without `...` and do not call it";
-    if list.peek(Token![...]) { Err(list.error(message)) } else { Ok(()) }
+/// `...` or `name: ...`, if that comes next.
+fn parse_dots(list: ParseStream<'_>) -> syn::Result<Option<Span>> {
+    if list.peek2(Token![:]) && list.peek3(Token![...]) {
+        list.parse::<TokenTree>()?;
+        list.parse::<Token![:]>()?;
+    }
+    let Some(dots) = list.parse::<Option<Token![...]>>()? else { return Ok(None) };
+    list.parse::<Option<Token![,]>>()?;
+    Ok(Some(dots.spans[0]))
 }
