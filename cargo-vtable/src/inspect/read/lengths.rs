@@ -1,0 +1,63 @@
+//! Corrects the tables' lengths, which RTTI does not record, by what related tables imply.
+
+use anyhow::Result;
+
+use crate::inspect::image::{Image, Word};
+use crate::inspect::model::{Abi, Class, Slot, SlotKind, Table};
+
+pub fn reconcile(image: &Image<'_>, classes: &mut [Class]) -> Result<()> {
+    let shared = shared_vptrs(image, classes)?;
+    // A table has at least the slots of each base that shares its vptr. Any that were dropped from
+    // its end were null.
+    for &(id, index, base) in &shared {
+        let inherited = classes[base].tables[0].slots.len();
+        let table = &mut classes[id].tables[index];
+        while table.slots.len() < inherited && nulls_follow(image, table, 1) {
+            image.spend(16)?;
+            table.slots.push(Slot::default());
+        }
+    }
+    for &(id, index, base) in shared.iter().rev() {
+        let (bases, derived) = classes.split_at_mut(id);
+        let (table, inherited) = (&derived[0].tables[index], &mut bases[base].tables[0]);
+        image.spend(inherited.slots.len())?;
+        // g++ leaves an abstract class's destructor slots null, and a subclass shows where they are.
+        let length = inherited.slots.len();
+        let destructor = table.slots.iter().position(|it| it.kind == SlotKind::DeletingDestructor);
+        let is_abstract = inherited.slots.iter().any(|slot| slot.kind == SlotKind::Pure);
+        if derived[0].abi == Abi::Itanium
+            && is_abstract
+            && destructor == Some(length + 1)
+            && nulls_follow(image, inherited, 2)
+        {
+            inherited.slots.resize(length + 2, Slot::default());
+        }
+        // What a base seems to have beyond its subclass is the next object in the file.
+        if !table.slots.is_empty() && !nulls_follow(image, table, 1) {
+            inherited.slots.truncate(table.slots.len());
+        }
+    }
+    Ok(())
+}
+
+/// Each class and table whose vptr is also the first of a base with tables, and that base.
+fn shared_vptrs(image: &Image<'_>, classes: &[Class]) -> Result<Vec<(usize, usize, usize)>> {
+    let mut shared = Vec::new();
+    for class in classes {
+        for (index, table) in class.tables.iter().enumerate() {
+            for part in class.bases_at(table.offset) {
+                image.spend(16)?;
+                if classes[part.class].tables.first().is_some_and(|first| first.offset == 0) {
+                    shared.push((class.id, index, part.class));
+                }
+            }
+        }
+    }
+    Ok(shared)
+}
+
+fn nulls_follow(image: &Image<'_>, table: &Table, count: usize) -> bool {
+    let start = image.base.wrapping_add(table.address);
+    (table.slots.len()..table.slots.len() + count)
+        .all(|index| image.read(image.step(start, index as i64)) == Some(Word::Number(0)))
+}
