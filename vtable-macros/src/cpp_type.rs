@@ -1,8 +1,9 @@
 //! `#[derive(CppType)]`.
 
 use crate::{
-    chain::unique_id,
+    chain::{carrier_of, unique_id},
     errors::Errors,
+    interface,
     parse::{ClassOptions, Mode},
     tokens::{as_group, find_ident, is_extern_function, is_ident, is_marker, is_scalar, located},
 };
@@ -31,10 +32,12 @@ fn requested_alignments(repr: TokenStream) -> Vec<TokenStream> {
 }
 
 pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
-    let DeriveInput { attrs, vis, ident, generics, data } = syn::parse2(item.clone())?;
+    let input: DeriveInput = syn::parse2(item.clone())?;
+    let DeriveInput { attrs, vis, ident, generics, data } = input.clone();
     let mut errors = Errors::default();
     let options = arguments(&attrs, "cpp");
-    let public = ClassOptions::parse_pod(options.clone(), &mut errors).runtime;
+    let ClassOptions { runtime: public, name, .. } =
+        ClassOptions::parse_pod(options.clone(), &mut errors);
     let runtime = quote!(#public::__private);
     let repr: Vec<Ident> = (arguments(&attrs, "repr").into_iter())
         .filter_map(|token| match token {
@@ -123,6 +126,18 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
     let check_now = (generics.params.is_empty())
         .then(|| quote!(const _: #runtime::Anatomy = <#ident as #public::CppType>::ANATOMY;));
 
+    let (id, is_template) =
+        (unique_id(&item), generics.params.len() > generics.lifetimes().count());
+    let name = interface::name_of_cpp_type(&input, name.map(|(name, _)| name), wrapped.is_some());
+    let description = (interface::is_description_wanted() && !is_template).then(|| {
+        interface::describe_cpp_type(
+            &input,
+            &runtime,
+            (id, &name),
+            wrapped.copied(),
+            arguments(&attrs, "repr"),
+        )
+    });
     let base = match &data {
         Data::Struct(data)
             if errors.is_empty()
@@ -131,12 +146,15 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
                 && has_repr("C")
                 && !has_repr("packed") =>
         {
-            let (mode, id, repr) = (Mode::Pod, unique_id(&item), arguments(&attrs, "repr"));
+            let (mode, repr) = (Mode::Pod, arguments(&attrs, "repr"));
             let (names, types): (Vec<_>, Vec<_>) =
                 data.fields.iter().map(|field| (&field.ident, &field.ty)).unzip();
             quote!(#runtime::with_target! { [] #mode #id (#options) { #[repr(#repr)] #vis struct #ident { #(#names: #types),* } } impl #ident {} })
         }
-        _ => TokenStream::new(),
+        // What cannot be a base still tells exported classes its name.
+        _ => (interface::meaning(&name, wrapped.copied()).filter(|_| !is_template))
+            .map(|ty| carrier_of(&vis, &ident, id, &interface::type_text(&ty)))
+            .unwrap_or_default(),
     };
     Ok(quote! {
         #errors
@@ -151,5 +169,6 @@ pub fn derive(item: TokenStream) -> syn::Result<TokenStream> {
         #field_impl
         #check_now
         #base
+        #description
     })
 }

@@ -13,6 +13,7 @@ mod ctor;
 mod direct;
 mod errors;
 mod expand;
+mod interface;
 mod model;
 mod parse;
 mod tokens;
@@ -29,6 +30,7 @@ use proc_macro::TokenStream;
 /// | `final` | It has no subclasses, and calls on it skip the table. |
 /// | `send`, `sync` | It and all its subclasses are `Send` or `Sync`. |
 /// | `unsafe(extern)` | C++ defines it, and this mirrors that declaration. |
+/// | `export` | C++ can construct it and derive from it. It needs a `name`. |
 /// | `abi = "msvc"` | It follows the Microsoft ABI in a MinGW program. |
 /// | `stdcall`, `cdecl` | The convention of its new methods on 32-bit Windows. |
 /// | `crate = path` | Where to find `vtable_rt`. |

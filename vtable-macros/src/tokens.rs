@@ -98,6 +98,14 @@ pub fn bare(ty: &Type) -> &Type {
     }
 }
 
+/// The path of the macro that a class has under its own name: that of the type, without arguments.
+pub fn macro_path(ty: &Type) -> TokenStream {
+    let Type::Path(ty) = bare(ty) else { return TokenStream::new() };
+    let (root, names) =
+        (ty.path.leading_colon, ty.path.segments.iter().map(|segment| &segment.ident));
+    quote::quote!(#root #(#names)::*)
+}
+
 pub fn last_segment(ty: &Type) -> Option<&PathSegment> {
     match bare(ty) {
         Type::Path(path) if path.qself.is_none() => path.path.segments.last(),
@@ -106,7 +114,12 @@ pub fn last_segment(ty: &Type) -> Option<&PathSegment> {
 }
 
 fn type_arguments(ty: &Type) -> impl Iterator<Item = &GenericArgument> {
-    let arguments = last_segment(ty).and_then(|segment| match &segment.arguments {
+    segment_arguments(last_segment(ty))
+}
+
+/// The arguments other than lifetimes.
+pub fn segment_arguments(segment: Option<&PathSegment>) -> impl Iterator<Item = &GenericArgument> {
+    let arguments = segment.and_then(|segment| match &segment.arguments {
         PathArguments::AngleBracketed(arguments) => Some(&arguments.args),
         _ => None,
     });

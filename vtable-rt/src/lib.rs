@@ -63,6 +63,7 @@ mod cast;
 mod class;
 mod construct;
 mod cpp_type;
+mod describe;
 mod destroy;
 mod export;
 mod heap;
@@ -118,6 +119,7 @@ pub mod __private {
         CppDefaults, EmptyRecord, MustBeCppType, Travels, check_argument, check_record,
         must_be_trivial, reinterpret,
     };
+    pub use crate::describe::{Described, Identify, Undescribed};
     pub use crate::destroy::{
         Dying, complete_destructor, deleting_destructor, has_quiet_fields,
         scalar_deleting_destructor,

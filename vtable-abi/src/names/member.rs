@@ -1,7 +1,7 @@
 //! Member functions.
 
 use super::Signature;
-use crate::Convention;
+use crate::{Abi, Arch, Convention, Os, Target};
 
 /// The sign, the Itanium codes with and without a parameter, and the Microsoft code.
 const OPERATORS: [(&str, &str, &str, &str); 43] = [
@@ -121,6 +121,16 @@ pub enum Access {
 }
 
 impl<'a> MemberName<'a> {
+    /// Whether the function returns `this`, although C++ declares no result.
+    pub fn returns_this(self, target: Target) -> bool {
+        let is_apple_arm = (target.arch, target.os) == (Arch::Aarch64, Os::Apple);
+        match self {
+            Self::Constructor(_) => is_apple_arm || target.abi == Abi::Microsoft,
+            Self::Destructor(_) => is_apple_arm,
+            _ => false,
+        }
+    }
+
     /// Reads `draw`, `operator()` or `operator bool`.
     pub fn parse(text: &'a str) -> Option<Self> {
         let is_letter = |letter: char| letter == '_' || letter.is_alphanumeric();
@@ -134,6 +144,21 @@ impl<'a> MemberName<'a> {
             None => (rest.starts_with(' ') && super::Type::parse(rest).is_ok())
                 .then_some(Self::Conversion),
         }
+    }
+}
+
+impl MemberName<'static> {
+    /// The symbols that the definition of a constructor brings.
+    pub fn constructors(abi: Abi, is_abstract: bool) -> impl Iterator<Item = Self> {
+        let count = if abi == Abi::Itanium && !is_abstract { 2 } else { 1 };
+        [Variant::Base, Variant::Complete].map(Self::Constructor).into_iter().take(count)
+    }
+
+    /// The same for the destructor. Microsoft's compilers make the others wherever they need them.
+    pub fn destructors(abi: Abi, is_virtual: bool) -> impl Iterator<Item = Self> {
+        let count = if abi == Abi::Itanium { 2 + usize::from(is_virtual) } else { 1 };
+        let [base, complete] = [Variant::Base, Variant::Complete].map(Self::Destructor);
+        [base, complete, Self::DeletingDestructor].into_iter().take(count)
     }
 }
 

@@ -3,6 +3,7 @@
 mod builtin;
 mod identity;
 mod itanium;
+mod keywords;
 mod member;
 mod microsoft;
 mod parse;
@@ -11,11 +12,12 @@ mod types;
 
 pub use builtin::Builtin;
 pub use identity::Identity;
+pub use keywords::is_keyword;
 pub use member::{Access, Member, MemberKind, MemberName, Operator, Variant};
 pub use types::{Argument, Keyword, Name, Part, Qualifiers, Signature, Type};
 
 use crate::{Abi, ClassId, Convention, Hierarchy, Target, tables::Tables};
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 /// A member function whose symbol follows from the class's name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,16 @@ impl Name {
         }
     }
 
+    /// Equal for two members that C++ would take for the same function.
+    pub fn overload_key(&self, member: Member<'_>, target: Target) -> String {
+        let mut signature = member.signature.clone();
+        if member.name != MemberName::Conversion {
+            signature.result = Type::VOID;
+        }
+        let target = Target { abi: Abi::Itanium, ..target };
+        self.member_symbol(Member { signature: &signature, ..member }, target)
+    }
+
     /// The symbol of a constructor or destructor.
     pub fn symbol(&self, member: Special, access: Access, target: Target) -> String {
         let (name, is_virtual) = match member {
@@ -73,6 +85,11 @@ impl Name {
         };
         self.member_symbol(member, target)
     }
+}
+
+/// The symbol of the Itanium thunk that steps back `bytes` and runs the function `symbol`.
+pub fn thunk_symbol(symbol: &str, bytes: &str) -> String {
+    symbol.replacen("_Z", &format!("_ZThn{bytes}_"), 1)
 }
 
 /// Where a C++ compiler puts each table of `class`. `tables` is the result of

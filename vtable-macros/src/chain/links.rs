@@ -106,18 +106,23 @@ pub fn from_struct(
 ) -> TokenStream {
     let mode = Mode::Class;
     let request = quote!(#mode #id #declaration $($block)*);
-    let last = quote!(#runtime::__private::with_target! { [] #request });
     let paths: Vec<_> = class.bases.iter().map(|base| base.macro_path()).collect();
-    let calls = match paths.split_first() {
-        None => last,
-        Some((first, rest)) => {
-            let (gate, gates) = (base_gate(id, 0), (1..).map(|index| base_gate(id, index)));
-            let rest = rest.iter().zip(gates).map(|(path, gate)| quote!([#path] #gate));
-            let fallback = unless_closed(runtime, &gate, last);
-            quote!(#first! { [[#runtime] #gate #(#rest)*] #request } #fallback)
-        }
-    };
-    define_struct_macro(runtime, id, &class.ident, calls)
+    define_struct_macro(runtime, id, &class.ident, call_in_turn(runtime, id, &paths, &request))
+}
+
+/// Passes `request` through these carriers to the last link.
+pub fn call_in_turn(
+    runtime: &TokenStream,
+    id: u64,
+    paths: &[TokenStream],
+    request: &TokenStream,
+) -> TokenStream {
+    let last = quote!(#runtime::__private::with_target! { [] #request });
+    let Some((first, rest)) = paths.split_first() else { return last };
+    let (gate, gates) = (base_gate(id, 0), (1..).map(|index| base_gate(id, index)));
+    let rest = rest.iter().zip(gates).map(|(path, gate)| quote!([#path] #gate));
+    let fallback = unless_closed(runtime, &gate, last);
+    quote!(#first! { [[#runtime] #gate #(#rest)*] #request } #fallback)
 }
 
 /// The struct's macro for an item that cannot be a class.
@@ -136,8 +141,13 @@ pub fn from_refused(
 /// the next base's carrier or the last link.
 pub fn carrier(model: &Model) -> TokenStream {
     let Struct { vis, ident, .. } = &model.class;
-    let hidden = format_ident!("__class_{}_{:016x}", name_of(ident), model.own().id);
-    let (runtime, summaries) = (quote!($($runtime)*), model.ancestry.encode());
+    carrier_of(vis, ident, model.own().id, &model.ancestry.encode())
+}
+
+/// The same for any type and text.
+pub fn carrier_of(vis: &Visibility, ident: &Ident, id: u64, summaries: &str) -> TokenStream {
+    let hidden = format_ident!("__class_{}_{id:016x}", name_of(ident));
+    let runtime = quote!($($runtime)*);
     let closed = close(&runtime, quote!($own));
     let last = quote!(#runtime::__private::with_target! { [] #summaries $($request)* });
     let fallback = unless_closed(&runtime, quote!($gate), last.clone());
@@ -154,10 +164,14 @@ pub fn carrier(model: &Model) -> TokenStream {
 
 /// What the carrier of a base that never answered would have defined.
 pub fn instead_of_base(model: &Model, index: usize) -> TokenStream {
-    let (runtime, id) = (&model.public, model.own().id);
+    instead_of(&model.public, model.own().id, index, &model.class.bases[index].macro_path())
+}
+
+/// The same for the carrier at `path`, in any chain.
+pub fn instead_of(runtime: &TokenStream, id: u64, index: usize, path: &TokenStream) -> TokenStream {
     let closed = close(runtime, base_gate(id, index));
     // Nothing can be defined in another module, so rustc reports a longer path as well.
-    let name = syn::parse2::<Ident>(model.class.bases[index].macro_path()).ok();
+    let name = syn::parse2::<Ident>(path.clone()).ok();
     let stand_in = name.map(|name| stand_in(runtime, id, &name));
     quote!(#closed #stand_in)
 }

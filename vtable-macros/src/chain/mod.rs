@@ -1,15 +1,18 @@
 //! Passes a class from `#[class]` through its bases' macros to its expansion.
 
+mod export;
 mod fallback;
 mod links;
 mod stub;
 
+pub use links::carrier_of;
+
 use crate::{
     cfg,
     errors::Errors,
-    expand,
+    expand, interface,
     model::Model,
-    parse::{ClassOptions, Impl, Request, Struct},
+    parse::{ClassOptions, Impl, Mode, Request, Struct},
     tokens::{as_group, hash, keep_grouping, last_segment},
 };
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
@@ -95,6 +98,10 @@ pub fn finish(input: TokenStream) -> TokenStream {
     if let Some(question) = cfg::ask(&request.runtime, request.id, "methods", &input) {
         return question;
     }
+    if request.mode == Mode::Export {
+        return export::finish(request);
+    }
+    let again = export::repeat(&request);
     let (answers, has_methods) = (request.carried.len(), !request.methods.is_empty());
     let Some(model) = Model::new(request, &mut errors) else {
         return errors.into_token_stream();
@@ -106,5 +113,11 @@ pub fn finish(input: TokenStream) -> TokenStream {
     } else {
         has_methods.then(|| links::carrier(&model))
     };
-    quote!(#errors #expansion #last)
+    let (flags, is_class) = (model.own().flags, model.mode == Mode::Class);
+    let symbols = again
+        .filter(|_| flags.is_exported && !flags.is_broken && errors.is_empty())
+        .map(|again| export::start(&model, &again));
+    let description =
+        (is_class && interface::is_description_wanted()).then(|| interface::describe_class(&model));
+    quote!(#errors #expansion #last #symbols #description)
 }

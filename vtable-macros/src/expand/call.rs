@@ -313,7 +313,10 @@ impl<'a> Call<'a> {
         let fresh = Some(&borrow).filter(|borrow| borrow.ident == "__this");
         let lifetimes = fresh.into_iter().chain(&self.signature.lifetimes);
         let output = self.output.or(self.signature.result_class());
-        let output = output.map(|ty| name_elided(ty.to_token_stream(), &borrow));
+        let output = output.map(|ty| match self.is_member {
+            true => name_elided(ty.to_token_stream(), &borrow),
+            false => ty.to_token_stream(),
+        });
         (quote!(#(#lifetimes),*), quote!(#runtime::This<#borrow>), output)
     }
 
@@ -327,7 +330,7 @@ impl<'a> Call<'a> {
         quote!(for<#lifetimes> fn(#this, #(#types),*) #(-> #output)*)
     }
 
-    /// Defines a slot's function. It steps back `offset` bytes to `Self` and calls `body`.
+    /// Defines a function for C++. A member steps back `offset` bytes to `Self`; then it calls `body`.
     pub fn entry(
         &self,
         name: &Ident,
@@ -349,8 +352,10 @@ impl<'a> Call<'a> {
         });
         let arguments = self.signature.parameters.iter().map(|parameter| self.received(parameter));
         let owner = if self.flags.is_raw { quote!(owner_raw) } else { quote!(owner) };
-        let mut value =
-            self.around_body(quote!(Self::#body(#this.#owner(#offset), #(#arguments),*)));
+        let (this_parameter, object) = (self.is_member)
+            .then(|| (quote!(#this: #this_type), quote!(#this.#owner(#offset),)))
+            .unzip();
+        let mut value = self.around_body(quote!(Self::#body(#object #(#arguments),*)));
         if let Some(guard) = guard {
             value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });
         }
@@ -372,10 +377,8 @@ impl<'a> Call<'a> {
             let fill = if self.output.is_some() { quote!(#out.write(#value)) } else { value };
             value = quote!({ #fill; #out });
         }
-        let parameters = self
-            .leading(Some(quote!(#this: #this_type)), leading_out)
-            .chain(parameters)
-            .chain(trailing_out);
+        let parameters =
+            self.leading(this_parameter, leading_out).chain(parameters).chain(trailing_out);
         let output = output.into_iter();
         // A template's checks run only in functions that are used, and Rust may never call this one.
         let checks = self.model.class.is_template().then(|| {

@@ -16,6 +16,7 @@ mod tables;
 mod traits;
 mod virtuals;
 
+pub use export::symbols;
 pub use structure::structure;
 
 use crate::{model::Model, tokens::replace_idents};

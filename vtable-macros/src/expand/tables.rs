@@ -45,7 +45,7 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
     tables.iter().zip(model.tables().address_points(model.target.abi).0).map(describe).collect()
 }
 
-fn function(model: &Model, position: Position, slot: &Slot) -> TokenStream {
+pub fn function(model: &Model, position: Position, slot: &Slot) -> TokenStream {
     let (runtime, subobject) =
         (&model.runtime, number(model.tables().tables[position.table].subobject));
     let destructor = match slot.role {

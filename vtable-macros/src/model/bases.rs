@@ -3,6 +3,7 @@
 use super::Ancestry;
 use crate::{
     errors::Errors,
+    interface::is_type_text,
     parse::{ClassOptions, Member, Request, Struct},
     tokens::{display, instance_of},
 };
@@ -32,6 +33,10 @@ pub fn accept(
     let mut subobjects = 1;
     for (member, text) in class.bases.iter().zip(&request.carried) {
         let name = display(&member.ty);
+        if is_type_text(text) {
+            errors.on(&member.ty, format!("`{name}` cannot be a base; only a class or a `#[repr(C)]` struct with named fields can"));
+            break;
+        }
         let Some(base) = ancestry.add_carried(text, instance_of(&member.ty)) else {
             errors.on(&member.ty, format!("`{name}` was built with an incompatible version of vtable-rt; use one version in both crates"));
             break;

@@ -79,6 +79,7 @@ impl Model {
             is_final: options.is_final.is_some(),
             is_extern: options.is_extern.is_some(),
             is_exported: options.export.is_some() && !class.is_template(),
+            is_pod: *mode == Mode::Pod,
             is_imported: options.dllimport.is_some(),
             is_send: options.send.is_some() || inherited(|flags| flags.is_send),
             is_sync: options.sync.is_some() || inherited(|flags| flags.is_sync),

@@ -39,6 +39,8 @@ flags!(ClassFlags {
     is_imported = 'I',
     /// C++ can construct it and derive from it.
     is_exported = 'E',
+    /// It is a `CppType`.
+    is_pod = 'O',
     /// It has parameters of any kind.
     is_generic = 'g',
     /// It or an ancestor had errors, so its methods may be missing from the summary.

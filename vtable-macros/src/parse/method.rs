@@ -96,16 +96,17 @@ impl Method {
             || method.options.data.is_some()
             || [OPERATOR_NEW, OPERATOR_DELETE].contains(&&*method.name())
         {
-            let parsed =
-                syn::parse2(method.head.iter().cloned().collect()).map(|signature: Signature| {
-                    signature.within(class, method.options.is_static.is_some())
-                });
-            method.signature = errors.keep(parsed.and_then(|signature| method.check(signature)));
+            method.signature = errors.keep(method.parse_signature(class));
             if method.signature.is_none() {
                 method.refuse(errors);
             }
         }
         Ok(method)
+    }
+
+    pub fn parse_signature(&self, class: &Type) -> syn::Result<Signature> {
+        let signature: Signature = syn::parse2(self.head.iter().cloned().collect())?;
+        self.check(signature.within(class, self.options.is_static.is_some()))
     }
 
     fn set_link_name(&mut self, attribute: &Attribute, errors: &mut Errors) {

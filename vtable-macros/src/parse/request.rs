@@ -13,6 +13,8 @@ pub enum Mode {
     Class,
     /// A `CppType` struct, which can be a base.
     Pod,
+    /// A class that has been expanded, and now learns the names of the types that it exports with.
+    Export,
 }
 
 impl ToTokens for Mode {
@@ -53,7 +55,7 @@ impl Parse for Request {
             runtime,
             target,
             carried,
-            mode: variant(input, [Mode::Class, Mode::Pod])?,
+            mode: variant(input, [Mode::Class, Mode::Pod, Mode::Export])?,
             id: input.parse::<LitInt>()?.base10_parse()?,
             options: input.parse::<Group>()?.stream(),
             structure: input.parse::<Group>()?.stream(),

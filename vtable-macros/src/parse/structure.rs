@@ -41,10 +41,7 @@ pub struct Member {
 impl Member {
     /// The path of a base's carrier: that of its type, without arguments.
     pub fn macro_path(&self) -> TokenStream {
-        let Type::Path(ty) = bare(&self.ty) else { return TokenStream::new() };
-        let (root, names) =
-            (ty.path.leading_colon, ty.path.segments.iter().map(|segment| &segment.ident));
-        quote!(#root #(#names)::*)
+        crate::tokens::macro_path(&self.ty)
     }
 }
 

@@ -1,0 +1,80 @@
+//! Itanium's thunks, which a C++ subclass puts in its own tables for what it does not override.
+//!
+//! Their symbols contain offsets, which only constants know, so they are labels in assembly.
+
+use super::{identity::export_pattern, jump, lifetime::destructor_member};
+use crate::{expand::tables, interface::Declaration, model::Model};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use vtable_abi::{
+    Abi, Os,
+    names::{MemberName, Variant, thunk_symbol},
+    tables::{Position, Role, Slot},
+};
+
+pub fn expand(model: &Model, declarations: &[Declaration<'_>]) -> Option<TokenStream> {
+    (model.target.abi == Abi::Itanium).then_some(())?;
+    let (mut code, mut operands, mut patterns) = (String::new(), Vec::new(), TokenStream::new());
+    let mut exported = Vec::new();
+    for (index, table) in model.tables().tables.iter().enumerate().skip(1) {
+        for (at, slot) in table.slots.iter().enumerate() {
+            let Some(target) = target_symbol(model, declarations, slot) else { continue };
+            let function = tables::function(model, Position { table: index, slot: at }, slot);
+            let (offset, function) = (model.offset_of(table.subobject), without_cast(function));
+            let symbol = thunk_symbol(&target, &format!("{{{}}}", operands.len()));
+            code += &label(model, &symbol);
+            code += &format!("{} {{{}}}\n", jump(model), operands.len() + 1);
+            operands.extend([quote!(const #offset), quote!(sym #function)]);
+            if model.target.os != Os::Windows && !exported.contains(&target) {
+                patterns.extend(export_pattern(&thunk_symbol(&target, "*")));
+                exported.push(target);
+            }
+        }
+    }
+    // An exported name keeps the function, which nothing in Rust calls.
+    let name = format!("__vtable_thunks_{:016x}", model.own().id);
+    (!code.is_empty()).then(|| {
+        quote! {
+            #[unsafe(naked)]
+            #[unsafe(export_name = #name)]
+            unsafe extern "C" fn __thunks() { ::core::arch::naked_asm!(#code, #(#operands),*) }
+            #[allow(dead_code)]
+            const __THUNK_PATTERNS: () = { #patterns };
+        }
+    })
+}
+
+/// The symbol of the function that a slot leads to, if this class defines it.
+fn target_symbol(model: &Model, declarations: &[Declaration<'_>], slot: &Slot) -> Option<String> {
+    let method = model.ancestry.method(slot.overrider.class, slot.overrider.method);
+    (slot.overrider.subobject == 0 && !method.flags.is_pure).then_some(())?;
+    Some(model.member_symbol(match slot.role {
+        Role::Method => {
+            let declaration = declarations.iter().find(|it| it.index == slot.overrider.method)?;
+            declaration.member(declaration.name())
+        }
+        Role::CompleteDestructor => {
+            destructor_member(model, MemberName::Destructor(Variant::Complete))
+        }
+        _ => destructor_member(model, MemberName::DeletingDestructor),
+    }))
+}
+
+fn without_cast(address: TokenStream) -> TokenStream {
+    match syn::parse2(address.clone()) {
+        Ok(syn::Expr::Cast(cast)) => cast.expr.into_token_stream(),
+        _ => address,
+    }
+}
+
+fn label(model: &Model, symbol: &str) -> String {
+    let quoted = format!("\"{}{symbol}\"", model.target.symbol_prefix());
+    let note = match model.target.os {
+        Os::Linux => format!(".type {quoted}, @function\n"),
+        Os::Windows => {
+            format!(".pushsection .drectve, \"yn\"\n.ascii \" -export:{symbol}\"\n.popsection\n")
+        }
+        Os::Apple => String::new(),
+    };
+    format!(".globl {quoted}\n{note}{quoted}:\n")
+}
