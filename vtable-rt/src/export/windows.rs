@@ -1,9 +1,9 @@
 //! Identity on Windows, where each module has its own copy of a type record.
 
-use crate::rtti::{has_name, read};
+use crate::rtti::{has_name, image::module_of, read};
 use core::{
     ffi::{CStr, c_char},
-    ptr, slice,
+    slice,
 };
 
 /// Where the DOS header has the offset of the PE header.
@@ -11,11 +11,6 @@ const PE_HEADER: isize = 0x3c;
 /// Where the PE header has the offset and size of the import address table.
 const IMPORT_ADDRESSES: isize =
     24 + if cfg!(target_pointer_width = "64") { 112 } else { 96 } + 12 * 8;
-
-#[link(name = "kernel32")]
-unsafe extern "system" {
-    safe fn RtlPcToFileHeader(address: *const u8, module: &mut *const u8) -> *const u8;
-}
 
 /// Recognises an exported class in C++'s RTTI.
 pub struct Export {
@@ -40,10 +35,6 @@ impl Export {
             // SAFETY: the module stays loaded while objects point to its records.
             || (!module.is_null() && unsafe { imports(module) }.contains(&self.destructor))
     }
-}
-
-fn module_of(address: *const u8) -> *const u8 {
-    RtlPcToFileHeader(address, &mut ptr::null())
 }
 
 /// # Safety

@@ -38,14 +38,14 @@ pub(super) fn readable(name: &str, abi: Abi) -> String {
     demangled(name, abi).unwrap_or_else(|| name.into())
 }
 
-/// The decoders take symbols, so each gets the symbol of the class's table.
+/// The decoders take symbols, so each gets one that names just the class.
 #[cfg_attr(not(feature = "demangle"), allow(unused_variables))]
 fn demangled(name: &str, abi: Abi) -> Option<String> {
     match abi {
         #[cfg(all(feature = "demangle", not(target_env = "msvc")))]
         Abi::Itanium => {
-            let symbol = cpp_demangle::Symbol::new(alloc::format!("_ZTV{name}")).ok()?;
-            Some(symbol.demangle().ok()?.strip_prefix("{vtable(")?.strip_suffix(")}")?.into())
+            let symbol = cpp_demangle::Symbol::new(alloc::format!("_ZTI{name}")).ok()?;
+            Some(symbol.demangle().ok()?.strip_prefix("typeinfo for ")?.into())
         }
         #[cfg(all(feature = "demangle", windows))]
         Abi::Microsoft => {
@@ -55,6 +55,7 @@ fn demangled(name: &str, abi: Abi) -> Option<String> {
                 demangle(&symbol, DemangleFlags::llvm() | DemangleFlags::NO_CLASS_TYPE).ok()?;
             Some(text.strip_prefix("const ")?.strip_suffix("::`vftable'")?.into())
         }
+        #[cfg(not(all(feature = "demangle", windows, not(target_env = "msvc"))))]
         _ => None,
     }
 }

@@ -5,12 +5,17 @@ use core::ptr;
 
 #[link(name = "kernel32")]
 unsafe extern "system" {
-    fn RtlPcToFileHeader(address: *const u8, image: &mut *const u8) -> *const u8;
+    safe fn RtlPcToFileHeader(address: *const u8, image: &mut *const u8) -> *const u8;
 }
 
 unsafe extern "C" {
     /// The linker's name for the start of this module.
     static __ImageBase: u8;
+}
+
+/// The start of the module that contains `address`, or null.
+pub(crate) fn module_of(address: *const u8) -> *const u8 {
+    RtlPcToFileHeader(address, &mut ptr::null())
 }
 
 /// A loaded module. All of it is readable.
@@ -33,11 +38,9 @@ impl Image {
     }
 
     fn around(address: *const u8) -> Option<Self> {
-        let mut start = ptr::null();
-        // SAFETY: it takes any address.
-        let is_found = !unsafe { RtlPcToFileHeader(address, &mut start) }.is_null();
+        let start = module_of(address);
         // SAFETY: the system has just found a module there.
-        is_found.then(|| unsafe { Self::at(start) })
+        (!start.is_null()).then(|| unsafe { Self::at(start) })
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 #[cfg(target_os = "linux")]
 mod elf;
 #[cfg(windows)]
-mod image;
+pub(crate) mod image;
 pub(crate) mod itanium;
 pub(crate) mod microsoft;
 #[cfg(all(windows, target_env = "gnu"))]
