@@ -1,11 +1,10 @@
 //! RTTI works however the C++ runtime is linked, and a program without C++ needs none.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
-use std::{fs, path::Path, process::Command};
+mod loading;
+mod package;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const LINUX: &str = "x86_64-unknown-linux-gnu";
-const MINGW: &str = "x86_64-pc-windows-gnu";
+use package::{LINUX, MINGW, Package, ROOT, run};
 
 /// How the program gets its C++ half.
 enum Cpp {
@@ -14,59 +13,30 @@ enum Cpp {
     InLibrary,
 }
 
-#[track_caller]
-fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).into_owned()
-}
-
 /// Builds and runs the program, and says whether it imports libstdc++.
-fn imports_runtime(name: &str, target: &str, cpp: Cpp) -> bool {
-    let build = Path::new(env!("CARGO_TARGET_TMPDIR")).join("linking");
-    let package = build.join(name);
-    fs::create_dir_all(&package).unwrap();
-    let mut compiler =
-        Command::new(if target == MINGW { "x86_64-w64-mingw32-g++-posix" } else { "g++" });
-    compiler.current_dir(&package).arg(format!("{ROOT}/tests/linking/program/cast.cpp"));
+fn imports_runtime(name: &'static str, target: &'static str, cpp: Cpp) -> bool {
+    let package = Package::new(name, target);
     let libraries = match cpp {
         Cpp::None => vec![],
         Cpp::WithRuntime(runtime) => {
-            run(compiler.arg("-c"));
-            run(Command::new("ar").current_dir(&package).args(["rcs", "libcast.a", "cast.o"]));
-            vec!["static=cast", runtime]
+            package.archive(package.gcc(), "program/cast.cpp");
+            vec!["static=cpp", runtime]
         }
         Cpp::InLibrary => {
-            run(compiler.args(["-shared", "-o", "cast.dll"]));
+            let source = format!("{ROOT}/tests/linking/program/cast.cpp");
+            run(package.gcc().args([&source, "-shared", "-o", "cast.dll"]));
             vec!["cast"]
         }
     };
+    assert_eq!(run(&mut package.cargo_run("program/main.rs", &libraries)), "3");
+    package.imports("libstdc++")
+}
 
-    let links: String =
-        libraries.iter().map(|it| format!("cargo::rustc-link-lib={it}\n")).collect();
-    let directives = format!("{links}cargo::rustc-link-search={}", package.display());
-    let features = if libraries.is_empty() { "" } else { "'cpp'" };
-    let manifest = format!(
-        "package = {{ name = '{name}', edition = '2024' }}
-         bin = [{{ name = '{name}', path = '{ROOT}/tests/linking/program/main.rs' }}]
-         dependencies.vtable-rt.path = '{ROOT}/vtable-rt'
-         features = {{ cpp = [], default = [{features}] }}
-         workspace = {{}}"
-    );
-    fs::write(package.join("build.rs"), format!("fn main() {{ println!({directives:?}) }}"))
-        .unwrap();
-    fs::write(package.join("Cargo.toml"), manifest).unwrap();
-    fs::copy(format!("{ROOT}/Cargo.lock"), package.join("Cargo.lock")).unwrap();
-
-    let (cargo, arguments, suffix) = match target {
-        MINGW => (format!("{ROOT}/scripts/cross/run.sh"), vec![target, "run"], ".exe"),
-        _ => (env!("CARGO").into(), vec!["run", "--target", target], ""),
-    };
-    let mut cargo = Command::new(cargo);
-    cargo.args(arguments).arg("--offline").current_dir(&package).env("CARGO_TARGET_DIR", &build);
-    let program = format!("{target}/debug/{name}{suffix}");
-    assert_eq!(run(&mut cargo), "3");
-    run(Command::new("objdump").arg("-p").arg(build.join(program))).contains("libstdc++")
+#[test]
+fn inheriting_from_a_table_that_nothing_defines_is_a_link_error() {
+    let mut cargo = Package::new("missing", LINUX).cargo_run("program/missing.rs", &[]);
+    let errors = String::from_utf8(cargo.output().unwrap().stderr).unwrap();
+    assert!(errors.contains("linking with") && errors.contains("vtable for Hidden"), "{errors}");
 }
 
 const SHARED: Cpp = Cpp::WithRuntime("stdc++");

@@ -1,0 +1,91 @@
+//! Builds a test program as a package of its own, so that each has its own libraries.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const LINUX: &str = "x86_64-unknown-linux-gnu";
+pub const MINGW: &str = "x86_64-pc-windows-gnu";
+pub const MSVC: &str = "x86_64-pc-windows-msvc";
+
+#[track_caller]
+pub fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+fn build_folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("linking")
+}
+
+pub struct Package {
+    name: &'static str,
+    target: &'static str,
+    folder: PathBuf,
+}
+
+impl Package {
+    pub fn new(name: &'static str, target: &'static str) -> Self {
+        let folder = build_folder().join(name);
+        fs::create_dir_all(&folder).unwrap();
+        Self { name, target, folder }
+    }
+
+    /// A command that runs in the package's folder.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder);
+        command
+    }
+
+    pub fn gcc(&self) -> Command {
+        self.command(if self.target == MINGW { "x86_64-w64-mingw32-g++-posix" } else { "g++" })
+    }
+
+    /// Compiles `source`, a file of this test, to `libcpp.a`.
+    pub fn archive(&self, mut compiler: Command, source: &str) {
+        run(compiler
+            .arg(format!("{ROOT}/tests/linking/{source}"))
+            .args(["-c", "-fPIC", "-o", "cpp.o"]));
+        run(self.command("ar").args(["rcs", "libcpp.a", "cpp.o"]));
+    }
+
+    /// `cargo run` for `main`, a file of this test. It has the feature `cpp` if it has `libraries`.
+    pub fn cargo_run(&self, main: &str, libraries: &[&str]) -> Command {
+        let Self { name, target, folder } = self;
+        let links: String =
+            libraries.iter().map(|it| format!("cargo::rustc-link-lib={it}\n")).collect();
+        let directives = format!("{links}cargo::rustc-link-search={}", folder.display());
+        let features = if libraries.is_empty() { "" } else { "'cpp'" };
+        let manifest = format!(
+            "package = {{ name = '{name}', edition = '2024' }}
+             bin = [{{ name = '{name}', path = '{ROOT}/tests/linking/{main}' }}]
+             dependencies.vtable-rt.path = '{ROOT}/vtable-rt'
+             features = {{ cpp = [], default = [{features}] }}
+             workspace = {{}}"
+        );
+        fs::write(folder.join("build.rs"), format!("fn main() {{ println!({directives:?}) }}"))
+            .unwrap();
+        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        fs::copy(format!("{ROOT}/Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+
+        let (cargo, arguments) = match *target {
+            LINUX => (env!("CARGO").into(), vec!["run", "--target", target]),
+            _ => (format!("{ROOT}/scripts/cross/run.sh"), vec![*target, "run"]),
+        };
+        let mut cargo = self.command(&cargo);
+        cargo.args(arguments).arg("--offline").env("CARGO_TARGET_DIR", build_folder());
+        cargo
+    }
+
+    /// Whether the program, once built, names this shared library.
+    pub fn imports(&self, library: &str) -> bool {
+        let suffix = if self.target == LINUX { "" } else { ".exe" };
+        let program = format!("{}/debug/{}{suffix}", self.target, self.name);
+        run(Command::new("objdump").arg("-p").arg(build_folder().join(program))).contains(library)
+    }
+}
