@@ -31,7 +31,7 @@ impl IUnknown {
     /// # Safety
     /// The caller gives up a counted reference, and must not use it again.
     #[virt(pure, name = "Release")]
-    unsafe fn release(&self) -> u32;
+    unsafe fn release(this: *mut Self) -> u32;
 }
 
 #[class(unsafe(extern), struct, stdcall, name = "com::IWriter")]
@@ -108,12 +108,14 @@ impl Register {
     }
 
     #[overrides]
-    unsafe fn release(&self) -> u32 {
-        self.references.update(|count| count - 1);
-        let remaining = self.references.get();
+    unsafe fn release(this: *mut Self) -> u32 {
+        // SAFETY: the caller's reference keeps the object alive until the count is stored.
+        let references = unsafe { &(*this).references };
+        references.update(|count| count - 1);
+        let remaining = references.get();
         if remaining == 0 {
             // SAFETY: `create` made the object, and its last reference is gone.
-            drop(unsafe { Owned::from_raw(ptr::from_ref(self).cast_mut()) });
+            drop(unsafe { Owned::from_raw(this) });
         }
         remaining
     }

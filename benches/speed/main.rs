@@ -52,6 +52,8 @@ const CALLS: &[Row] = &[
     ("First base", "first", "joined_2", CALL),
     ("Second base, through a thunk", "second", "joined_2", CALL),
     ("24-byte struct result", "triple", "joined_2", CALL),
+    ("Inherited from C++, by its `link_name`", "triple", "heir", CALL),
+    ("Inherited from C++, through its table", "first", "heir", Goal::ReportOnly),
     ("Override that ends in a call", "forward", "joined_2", Goal::ReportOnly),
 ];
 

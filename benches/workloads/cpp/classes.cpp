@@ -11,7 +11,23 @@ struct Busy : Level<1> {
     int value;
 };
 
+// A base whose bodies both languages inherit.
+struct Library : First {
+    Library();
+    int first(int n) const override;
+    Triple triple(long n) const override;
+    int forward(int n) const override;
+    int value = 1;
+};
+Library::Library() {}
+int Library::first(int n) const { return value + n; }
+Triple Library::triple(long n) const { return {n, value, n}; }
+int Library::forward(int n) const { return opaque(value + n); }
+
+struct Heir : Library {};
+
 extern "C" {
+First *cpp_heir(int) { return new Heir; }
 First *cpp_busy(int n) { return new Busy(n); }
 First *cpp_depth_1(int n) { return new Level<1>(n); }
 First *cpp_depth_8(int n) { return new Level<8>(n); }

@@ -133,6 +133,38 @@ impl Busy {
     }
 }
 
+#[class(unsafe(extern), struct, name = "Library")]
+pub struct Library {
+    #[base]
+    base: First,
+    value: i32,
+}
+
+#[methods]
+impl Library {
+    fn new() -> impl Ctor<Self>;
+    #[overrides]
+    fn first(&self, n: i32) -> i32;
+    #[overrides]
+    #[link_name = "_ZNK7Library6tripleEl"]
+    fn triple(&self, n: c_long) -> Triple;
+    #[overrides]
+    fn forward(&self, n: i32) -> i32;
+}
+
+#[class]
+pub struct Heir {
+    #[base]
+    base: Library,
+}
+
+#[methods]
+impl Heir {
+    fn new(_: i32) -> impl Ctor<Self> {
+        ctor!(Self { base: Library::new() })
+    }
+}
+
 macro_rules! factories {
     ($($name:ident: $class:ident),*) => {$(
         #[unsafe(no_mangle)]
@@ -142,5 +174,5 @@ macro_rules! factories {
     )*};
 }
 
-factories!(rust_depth_1: Level1, rust_depth_8: Level8, rust_busy: Busy);
+factories!(rust_depth_1: Level1, rust_depth_8: Level8, rust_busy: Busy, rust_heir: Heir);
 factories!(rust_joined_2: Joined2, rust_joined_8: Joined8);
