@@ -47,4 +47,18 @@ install_packages() {
         "${missing[@]}" >/dev/null || die "could not install: ${missing[*]}"
 }
 
+with_gcc() (
+    # A changed variable makes the cc crate compile anew, so leave CXX unset where that means g++:
+    # a plain `cargo build` then shares this build.
+    unset CXX CXXSTDLIB
+    [[ $(command -v c++) -ef $(command -v g++) ]] || export CXX=g++
+    "$@"
+)
+
+with_clang() {
+    # valgrind 3.19 cannot read clang's DWARF 5.
+    CXX=clang++-19 CXXSTDLIB=c++ CXXFLAGS="-stdlib=libc++ -gdwarf-4 ${CXXFLAGS-}" \
+        CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/clang "$@"
+}
+
 { have cargo && have rustc; } || die "cargo and rustc are missing; install Rust with rustup"

@@ -1,0 +1,1 @@
+// The generator writes a file of this name that includes each family.
