@@ -62,10 +62,18 @@ fn declare(text: &mut Text, family: &Family, id: ClassId) {
             Dispatch::Pure => format!("virtual {head} = 0;"),
         });
     }
+    if has_unwritten_destructor(family, id) {
+        text.line(format!("~C{id}();"));
+    }
     for (index, field) in class.fields.iter().enumerate() {
         text.line(format!("{field} m{index};"));
     }
     text.close("};");
+}
+
+/// Rust exports a destructor whether or not the class has a `drop`, so C++ must declare one.
+fn has_unwritten_destructor(family: &Family, id: ClassId) -> bool {
+    family.exports() && family[id].kind == Kind::Rust && family[id].find(Key::Destructor).is_none()
 }
 
 fn head(id: ClassId, method: &Method, scope: &str) -> String {
@@ -99,6 +107,9 @@ fn define(text: &mut Text, family: &Family, id: ClassId) {
     let entries = list(bases.chain(fields));
     let colon = if entries.is_empty() { "" } else { " : " };
     text.line(format!("C{id}::C{id}(){colon}{entries} {{ constructing({id}, (size_t)this); }}"));
+    if has_unwritten_destructor(family, id) {
+        text.line(format!("C{id}::~C{id}() {{}}"));
+    }
     for (position, method) in class.methods.iter().enumerate() {
         let body = match method.key {
             Key::Destructor => format!("destroying({id}, (size_t)this);"),

@@ -203,6 +203,10 @@ impl Session {
         {
             addresses[base] = outcome.value.unwrap_or(0);
         }
+        if in_rust && outcome.value == Some(0) && self.is_pod_in_cpp_object(class, step) {
+            self.position.update(|position| position + 1);
+            return None;
+        }
         let (value, is_standard) = (outcome.value, step.answer.allows(&outcome, addresses));
         let is_unchecked = user == Side::Twin || matches!(demand, Some(Demand::Standard));
         let mut excuse = None;
@@ -217,6 +221,12 @@ impl Session {
         }
         self.record(Event { action, outcome, excuse }, !is_unchecked);
         value
+    }
+
+    /// Safe code declares a POD, so Rust's casts may not trust its name in C++'s RTTI.
+    fn is_pod_in_cpp_object(&self, class: ClassId, step: &Step) -> bool {
+        self.family[class].kind == Kind::Cpp
+            && matches!(step.operation, Operation::Cast(to) if self.family[to].kind == Kind::Pod)
     }
 
     fn has_cpp_parts(&self) -> bool {
