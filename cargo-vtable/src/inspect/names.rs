@@ -126,5 +126,6 @@ fn microsoft(symbol: &str, flags: DemangleFlags) -> Option<String> {
         | DemangleFlags::NO_MS_KEYWORDS
         | DemangleFlags::SPACE_AFTER_COMMA
         | DemangleFlags::HUG_TYPE;
-    msvc_demangler::demangle(symbol, flags).ok().filter(|name| name.len() <= LONGEST)
+    let name = msvc_demangler::demangle(symbol, flags).ok().filter(|it| it.len() <= LONGEST)?;
+    Some(name.replace("`anonymous namespace'", "(anonymous namespace)"))
 }

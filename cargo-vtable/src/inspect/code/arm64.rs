@@ -95,6 +95,9 @@ pub fn decode(image: &Image<'_>, address: u64) -> Option<Instruction> {
         (vec![Op::Set(register(first), sum)], if follows_page() { LOW_ADDRESS } else { 0 })
     } else if bits.is(0xffe0_ffe0, 0xaa00_03e0) && bits.register(16) != SP {
         (set(Source::Sum(register(bits.register(16)), 0)), 0)
+    } else if bits.is(0xbf00_0000, 0x8b00_0000) {
+        // add and sub with a register
+        (set(Source::Moved(base)), 0)
     } else if bits.is(0x7f80_0000, 0x5280_0000) {
         (set(constant((bits.field(5, 16) as u64) << (16 * bits.field(21, 2)))), 0)
     } else if bits.is(0x3b00_0000, 0x3900_0000) {
@@ -125,11 +128,27 @@ pub fn decode(image: &Image<'_>, address: u64) -> Option<Instruction> {
     Some(Instruction { length: 4, ops, shape: (bits.0 & !varying).into(), displacement })
 }
 
-/// The results of every `adrp` that an `add` follows at once.
+/// The results of every `adrp` and the `add` that completes it. g++ reaches a file's private data by
+/// adding to one such address, and those sums count when they are indexed.
 pub fn taken_addresses(start: u64, code: &[u8]) -> impl Iterator<Item = u64> {
-    code.as_chunks().0.windows(2).zip((start..).step_by(4)).filter_map(|(pair, address)| {
-        let [first, second] = [pair[0], pair[1]].map(|bytes| Bits(u32::from_le_bytes(bytes)));
-        let adds = second.is(0xffc0_0000, 0x9100_0000) && second.register(5) == first.register(0);
-        first.page(address).filter(|_| adds).map(|page| page + second.field(10, 12) as u64)
+    // Each register's value, and whether it is only a page.
+    let mut known = [None::<(u64, bool)>; 32];
+    code.as_chunks().0.iter().zip((start..).step_by(4)).filter_map(move |(&bytes, address)| {
+        let bits = Bits(u32::from_le_bytes(bytes));
+        let base = known[bits.register(5)];
+        let sum = base.filter(|_| bits.is(0xffc0_0000, 0x9100_0000));
+        let sum = sum.map(|(value, _)| value.wrapping_add(bits.field(10, 12) as u64));
+        known[bits.register(0)] =
+            bits.page(address).map(|it| (it, true)).or(sum.map(|it| (it, false)));
+        // A call keeps some registers. After a jump or a return they may hold anything.
+        if bits.is(0xfc00_0000, 0x9400_0000) || bits.is(0xffff_0000, 0xd63f_0000) {
+            known[..19].fill(None);
+        } else if bits.is(0xfc00_0000, 0x1400_0000) || bits.is(0xfe00_0000, 0xd600_0000) {
+            known.fill(None);
+        }
+        match base? {
+            (_, true) => sum,
+            (array, false) => bits.is(0xffe0_1c00, 0xf860_1800).then_some(array),
+        }
     })
 }

@@ -3,6 +3,7 @@
 //! Each processor's decoder turns instructions into a few [`Op`]s. One pass over them, in address
 //! order, follows `this` and constants through registers and the stack.
 
+mod analysis;
 mod arm64;
 mod x86;
 
@@ -10,9 +11,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::image::{Arch, Image};
 use super::model::Fingerprint;
+pub use analysis::Analysis;
 
 const MOST_INSTRUCTIONS: usize = 256;
-const MOST_THUNK_INSTRUCTIONS: usize = 10;
+const MOST_THUNK_INSTRUCTIONS: usize = 20;
 /// A branch that goes further leaves the function, for its cold part or another function.
 const LONGEST_BRANCH: u64 = 1024;
 
@@ -28,6 +30,8 @@ enum Place {
 enum Source {
     /// The value at a place, plus a number.
     Sum(Place, i64),
+    /// The value in a register, plus an amount that is known only at run time.
+    Moved(Register),
     Value(Value),
 }
 
@@ -35,10 +39,19 @@ enum Source {
 enum Value {
     Unknown,
     This(i64),
+    /// `this` after the adjustment for a virtual base.
+    MovedThis,
     Stack(i64),
     Constant(u64),
     /// Whatever is stored at this address.
     Loaded(u64),
+}
+
+impl Value {
+    /// Whether this may be the start of the complete object.
+    fn is_object(self) -> bool {
+        matches!(self, Self::This(..=0) | Self::MovedThis)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -89,7 +102,7 @@ pub struct CallOnThis<'a> {
 #[derive(Clone, Copy)]
 pub struct Summary<'a> {
     pub fingerprint: Fingerprint,
-    /// The function that this one does little more than jump to.
+    /// The function to which this one does little more than pass its object.
     pub forwards_to: Option<Target<'a>>,
     /// What it adds to `this` before that jump, if that is a constant.
     pub adjustment: Option<i64>,
@@ -107,6 +120,10 @@ impl Machine {
     fn get(&self, source: Source) -> Value {
         let (value, addend) = match source {
             Source::Value(value) => return value,
+            Source::Moved(register) if self.registers[register].is_object() => {
+                return Value::MovedThis;
+            }
+            Source::Moved(_) => return Value::Unknown,
             Source::Sum(Place::Register(register), addend) => (self.registers[register], addend),
             Source::Sum(Place::Memory(base, offset), addend) => match self.address(base, offset) {
                 Value::Constant(address) => (Value::Loaded(address), addend),
@@ -122,7 +139,8 @@ impl Machine {
             Value::This(offset) => Value::This(offset.wrapping_add(addend)),
             Value::Stack(offset) => Value::Stack(offset.wrapping_add(addend)),
             Value::Constant(number) => Value::Constant(number.wrapping_add_signed(addend)),
-            Value::Unknown | Value::Loaded(_) => Value::Unknown,
+            Value::MovedThis if addend < 0 => value,
+            Value::Unknown | Value::MovedThis | Value::Loaded(_) => Value::Unknown,
         }
     }
 
@@ -146,10 +164,11 @@ impl Machine {
     }
 }
 
-pub fn summarize<'a>(image: &Image<'a>, start: u64) -> Summary<'a> {
+/// In a function that is no member, the first argument counts as `this`.
+fn summarize<'a>(image: &Image<'a>, start: u64, is_member: bool) -> Summary<'a> {
     let convention = match image.arch {
         Arch::Arm64 => arm64::CONVENTION,
-        _ => x86::convention(image),
+        _ => x86::convention(image, is_member),
     };
     let mut machine = Machine { registers: [Value::Unknown; 32], stack: Vec::new() };
     machine.registers[convention.stack] = Value::Stack(0);
@@ -176,12 +195,19 @@ pub fn summarize<'a>(image: &Image<'a>, start: u64) -> Summary<'a> {
         instruction.shape.hash(&mut loose);
         address += instruction.length;
         for op in instruction.ops {
+            // After a jump, the return address is still on the stack.
+            let arguments = convention.arguments.map(|place| match (place, op) {
+                (Place::Memory(stack, offset), Op::Jump(_)) => {
+                    Place::Memory(stack, offset + image.word as i64)
+                }
+                _ => place,
+            });
             if let Op::Call(to) | Op::Jump(to) = op
                 && let Some(target) = target(machine.get(to))
-                && let Value::This(..=0) = machine.at(convention.arguments[0])
+                && machine.at(arguments[0]).is_object()
                 && !matches!(target, Target::Local(to) if (start..=furthest).contains(&to))
             {
-                let second_argument = match machine.at(convention.arguments[1]) {
+                let second_argument = match machine.at(arguments[1]) {
                     Value::Constant(number) => Some(number),
                     _ => None,
                 };
@@ -201,7 +227,11 @@ pub fn summarize<'a>(image: &Image<'a>, start: u64) -> Summary<'a> {
                         machine.registers[register] = Value::Unknown;
                     }
                 }
-                Op::Jump(to) if is_straight && instructions <= MOST_THUNK_INSTRUCTIONS => {
+                Op::Jump(to)
+                    if is_straight
+                        && instructions <= MOST_THUNK_INSTRUCTIONS
+                        && machine.at(convention.this).is_object() =>
+                {
                     forwards_to = target(machine.get(to));
                     if let Value::This(offset) = machine.at(convention.this) {
                         adjustment = Some(offset);
@@ -209,7 +239,7 @@ pub fn summarize<'a>(image: &Image<'a>, start: u64) -> Summary<'a> {
                 }
                 Op::Jump(_) => {}
                 Op::Return => {
-                    returns_this |= matches!(machine.registers[convention.result], Value::This(_));
+                    returns_this |= machine.registers[convention.result].is_object();
                 }
             }
             is_straight = false;
@@ -232,8 +262,11 @@ pub fn taken_addresses(image: &Image<'_>) -> Vec<u64> {
         let bytes = &bytes[..bytes.len().min(range.end.saturating_sub(start) as usize)];
         scanned = start + bytes.len() as u64;
         match image.arch {
-            Arch::X86 => {}
-            Arch::X86_64 => addresses.extend(x86::taken_addresses(start, bytes)),
+            Arch::X86 if image.is_pe => {}
+            Arch::X86_64 if image.is_pe || image.has_exact_pointers => {
+                addresses.extend(x86::relative_addresses(start, bytes))
+            }
+            Arch::X86 | Arch::X86_64 => addresses.extend(x86::taken_addresses(image, start, bytes)),
             Arch::Arm64 => addresses.extend(arm64::taken_addresses(start, bytes)),
         }
     }

@@ -13,11 +13,11 @@ const SI: Register = 6;
 const DI: Register = 7;
 const UNKNOWN: Source = Source::Value(Value::Unknown);
 
-pub fn convention(image: &Image<'_>) -> Convention {
+pub fn convention(image: &Image<'_>, is_member: bool) -> Convention {
     let (register, stack) = (Place::Register, |offset| Place::Memory(SP, offset));
     let (this, arguments, preserved) = match (image.arch, image.is_pe) {
-        (Arch::X86, true) => (register(CX), [stack(0), stack(4)], 0x00f8),
-        (Arch::X86, false) => (stack(4), [stack(0), stack(4)], 0x00f8),
+        (Arch::X86, true) if is_member => (register(CX), [stack(0), stack(4)], 0x00f8),
+        (Arch::X86, _) => (stack(4), [stack(0), stack(4)], 0x00f8),
         (_, true) => (register(CX), [register(CX), register(DX)], 0xf0f8),
         (_, false) => (register(DI), [register(DI), register(SI)], 0xf038),
     };
@@ -81,10 +81,15 @@ impl Operands<'_, '_> {
             (Mnemonic::Sub, Some(place), Some(by)) => {
                 vec![Op::Set(place, Source::Sum(place, by.wrapping_neg()))]
             }
+            (Mnemonic::Add | Mnemonic::Sub, Some(Place::Register(register)), None) => {
+                Vec::from_iter(set(Source::Moved(register)))
+            }
             (Mnemonic::Mov, ..) => Vec::from_iter(set(self.source(1))),
             (Mnemonic::Lea, ..) => Vec::from_iter(set(match self.place(1) {
                 Some(Place::Memory(base, offset)) => Source::Sum(Place::Register(base), offset),
-                _ => UNKNOWN,
+                _ => register(self.decoded.memory_base())
+                    .filter(|_| self.decoded.memory_index_scale() == 1 && self.displacement() <= 0)
+                    .map_or(UNKNOWN, Source::Moved),
             })),
             (Mnemonic::Xadd | Mnemonic::Xchg, ..) => {
                 (0..2).filter_map(|it| self.place(it)).map(|it| Op::Set(it, UNKNOWN)).collect()
@@ -206,12 +211,46 @@ fn register(name: Name) -> Option<Register> {
 
 /// The operands of every `lea r64, [rip + n]`. Its first three bytes are rare enough to search for,
 /// which is many times faster than decoding.
-pub fn taken_addresses(start: u64, code: &[u8]) -> impl Iterator<Item = u64> {
+pub fn relative_addresses(start: u64, code: &[u8]) -> impl Iterator<Item = u64> {
     memchr::memchr_iter(0x8d, code).filter_map(move |at| {
         let [prefix, _, operands, distance @ ..] =
             *code[at.checked_sub(1)?..].first_chunk::<7>()?;
         let next = start + at as u64 + 6;
         (prefix & 0xfb == 0x48 && operands & 0xc7 == 0x05)
             .then(|| next.wrapping_add_signed(i32::from_le_bytes(distance).into()))
+    })
+}
+
+/// The addresses in code that has more ways to spell them: as constants, as the start of an indexed
+/// array, and as distances from a register that holds the global offset table.
+pub fn taken_addresses(image: &Image<'_>, start: u64, code: &[u8]) -> impl Iterator<Item = u64> {
+    let mut table_register = None;
+    let decoder = Decoder::with_ip(8 * image.word as u32, code, start, DecoderOptions::NONE);
+    decoder.into_iter().filter_map(move |decoded| {
+        let operands = Operands { image, decoded };
+        let constant = operands.immediate(0).or(operands.immediate(1));
+        match (decoded.mnemonic(), constant) {
+            (Mnemonic::Add, Some(distance)) => {
+                // The register holds the address of this instruction or of one just before.
+                let table = decoded.ip().wrapping_add_signed(distance);
+                if table.wrapping_sub(image.global_offset_table) < 16 {
+                    table_register = Some(decoded.op0_register());
+                }
+                None
+            }
+            // Round numbers are sizes and masks.
+            (Mnemonic::Mov | Mnemonic::Push, Some(constant)) => (!image.has_exact_pointers
+                && constant % 0x1000 != 0)
+                .then_some(constant as u32 as u64),
+            (mnemonic, _) if mnemonic != Mnemonic::Lea && decoded.memory_index() == Name::None => {
+                None
+            }
+            _ if table_register == Some(decoded.memory_base())
+                && operands.is_near_offset_table() =>
+            {
+                Some(image.global_offset_table.wrapping_add_signed(operands.displacement()))
+            }
+            _ => operands.absolute(),
+        }
     })
 }

@@ -113,7 +113,11 @@ impl<'b> Printer<'b> {
 
         let (mut lines, mut declared) = (Vec::new(), Vec::new());
         for (index, slot) in slots.iter().enumerate().skip(first_new) {
-            let member = slot.member();
+            // A pure method has no symbol, but its override may.
+            let overrides =
+                || self.derived[class.id].iter().filter_map(|table| table.slots.get(index));
+            let named = [slot].into_iter().chain(overrides()).find(|slot| slot.member().is_some());
+            let member = named.and_then(Slot::member);
             if destructor == Some(index) {
                 let attribute = format!("#[virt(slot = {index})]");
                 let attribute = if inherits_destructor { "#[overrides]" } else { &attribute };

@@ -14,6 +14,8 @@ pub struct Group {
     pub tables: Vec<Table>,
     /// Whether it is for a complete object, if a symbol says.
     pub is_complete: Option<bool>,
+    /// The class in whose construction it is used, if a symbol says.
+    pub owner: Option<ClassId>,
 }
 
 impl Group {
@@ -67,7 +69,7 @@ fn owners(
     let by_address: HashMap<u64, usize> = (groups.iter().enumerate())
         .flat_map(|(index, group)| group.tables.iter().map(move |table| (table.address, index)))
         .collect();
-    let mut owners = vec![None; groups.len()];
+    let mut owners: Vec<_> = groups.iter().map(|group| group.owner).collect();
     // The group that starts the current VTT, and the bases that have had no group yet.
     let mut current: Option<(usize, Vec<ClassId>)> = None;
     let mut next = 0;

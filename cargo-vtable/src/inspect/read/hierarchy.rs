@@ -61,6 +61,10 @@ impl<'i, 'a> Hierarchy<'i, 'a> {
         Ok(id)
     }
 
+    pub fn find(&self, abi: Abi, type_name: &str) -> Option<ClassId> {
+        self.by_name.get(&(abi, type_name)).copied()
+    }
+
     /// A base at `offset`, or a virtual one.
     pub fn base(&self, class: ClassId, offset: Option<i64>, is_public: bool) -> Result<Base> {
         let name = self.classes[class].name.clone();

@@ -23,6 +23,9 @@ pub fn read<'a>(
     slots: &mut Slots<'_, 'a>,
 ) -> Result<()> {
     let candidates = candidates(image, records, hierarchy)?;
+    for table in records.keys().filter_map(|&record| image.pointer(record)) {
+        slots.code.learn_from_destructor(image.step(table, 1))?;
+    }
     // g++ refers weakly to `__cxa_pure_virtual`, which only a shared ELF runtime is sure to define.
     let names_pure_slots = !image.is_pe
         && records.keys().any(|&record| matches!(image.read(record), Some(Word::Import(..))));
@@ -70,6 +73,7 @@ pub fn read<'a>(
                 class,
                 tables: vec![table],
                 is_complete: symbol.map(|symbol| symbol.name.starts_with("_ZTV")),
+                owner: symbol.and_then(|symbol| owner(hierarchy, symbol.name)),
             }),
         }
     }
@@ -140,4 +144,11 @@ fn table_symbol<'i, 'a>(image: &'i Image<'a>, point: u64) -> Option<&'i Symbol<'
         };
         covers && (symbol.name.starts_with("_ZTV") || symbol.name.starts_with("_ZTC"))
     })
+}
+
+/// A construction table's symbol has the complete class, the base's offset and the base.
+fn owner(hierarchy: &Hierarchy<'_, '_>, symbol: &str) -> Option<ClassId> {
+    let rest = symbol.strip_prefix("_ZTC")?;
+    let mut digits = rest.match_indices(|letter: char| letter.is_ascii_digit()).take(256);
+    digits.find_map(|(end, _)| hierarchy.find(Abi::Itanium, &rest[..end]))
 }

@@ -19,18 +19,23 @@ pub fn reconcile(image: &Image<'_>, classes: &mut [Class]) -> Result<()> {
     }
     for &(id, index, base) in shared.iter().rev() {
         let (bases, derived) = classes.split_at_mut(id);
+        let name = bases[base].name.clone();
         let (table, inherited) = (&derived[0].tables[index], &mut bases[base].tables[0]);
-        image.spend(inherited.slots.len())?;
-        // g++ leaves an abstract class's destructor slots null, and a subclass shows where they are.
-        let length = inherited.slots.len();
+        image.spend(inherited.slots.len() + table.slots.len())?;
+        // g++ leaves an abstract class's destructor slots null, and in some programs its pure ones.
+        // A subclass shows where the destructor is, and a table of its own how long a later base's is.
+        let is_abstract = inherited.slots.is_empty()
+            || inherited.slots.iter().any(|it| matches!(it.kind, SlotKind::Pure | SlotKind::Null));
+        let is_its_table = table.offset != 0 && table.part.as_ref() == Some(&name);
         let destructor = table.slots.iter().position(|it| it.kind == SlotKind::DeletingDestructor);
-        let is_abstract = inherited.slots.iter().any(|slot| slot.kind == SlotKind::Pure);
-        if derived[0].abi == Abi::Itanium
+        let length =
+            if is_its_table { table.slots.len() } else { destructor.map_or(0, |it| it + 1) };
+        if let Some(missing) = length.checked_sub(inherited.slots.len())
+            && derived[0].abi == Abi::Itanium
             && is_abstract
-            && destructor == Some(length + 1)
-            && nulls_follow(image, inherited, 2)
+            && nulls_follow(image, inherited, missing)
         {
-            inherited.slots.resize(length + 2, Slot::default());
+            inherited.slots.resize(length, Slot::default());
         }
         // What a base seems to have beyond its subclass is the next object in the file.
         if !table.slots.is_empty() && !nulls_follow(image, table, 1) {

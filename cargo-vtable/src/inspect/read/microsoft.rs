@@ -13,6 +13,7 @@ const NON_PUBLIC_BASE: i32 = 4;
 
 struct Locator {
     vfptr_offset: i32,
+    type_descriptor: u64,
     hierarchy: u64,
 }
 
@@ -41,6 +42,9 @@ pub fn read<'a>(
         let class = entries(image, locator.hierarchy)
             .and_then(|entries| add_class(hierarchy, &mut known, &entries, 0))
             .with_context(|| format!("in the hierarchy at {place:#x}"))?;
+        if let Some(table) = image.pointer(locator.type_descriptor) {
+            slots.code.learn_from_destructor(table)?;
+        }
         let (point, offset) = (image.step(at, 1), locator.vfptr_offset.into());
         let slots = slots.read(hierarchy, class, point, u64::MAX)?;
         let class = &mut hierarchy.classes[class];
@@ -70,10 +74,11 @@ fn locator(image: &Image<'_>, at: u64) -> Option<Locator> {
         1 => image.arch != Arch::X86 && reference(image, at + 20)? == at,
         _ => false,
     };
-    type_name(image, reference(image, at + 12).filter(|_| is_locator)?)?;
+    let type_descriptor = reference(image, at + 12).filter(|_| is_locator)?;
+    type_name(image, type_descriptor)?;
     let vfptr_offset = image.int(at + 4).filter(|&offset| offset >= 0)?;
     let hierarchy = reference(image, at + 16).filter(|&it| image.int(it) == Some(0))?;
-    Some(Locator { vfptr_offset, hierarchy })
+    Some(Locator { vfptr_offset, type_descriptor, hierarchy })
 }
 
 fn entries<'a>(image: &Image<'a>, hierarchy: u64) -> Result<Vec<Entry<'a>>> {

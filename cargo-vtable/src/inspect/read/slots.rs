@@ -7,13 +7,11 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::hierarchy::Hierarchy;
-use crate::inspect::code::{self, Summary, Target};
+use crate::inspect::code::{self, Analysis, Target};
 use crate::inspect::image::{Image, Word};
 use crate::inspect::model::{Abi, ClassId, Fingerprint, Function, Slot, SlotKind};
 use crate::inspect::names;
 
-/// How many jumps may lie between a call and the function that it is meant for.
-const MOST_JUMPS: usize = 5;
 /// A function with more names than this has been merged with too many others to be named.
 const MOST_ALIASES: usize = 64;
 /// A longer run of zeros is padding.
@@ -23,7 +21,7 @@ pub struct Slots<'i, 'a> {
     image: &'i Image<'a>,
     /// The addresses that code or data refers to, in order. No slot but the first has one.
     referenced: OnceCell<Vec<u64>>,
-    summaries: HashMap<u64, Summary<'a>>,
+    pub code: Analysis<'i, 'a>,
     functions: HashMap<&'a str, Rc<Function>>,
 }
 
@@ -32,7 +30,7 @@ impl<'i, 'a> Slots<'i, 'a> {
         Self {
             image,
             referenced: OnceCell::new(),
-            summaries: HashMap::new(),
+            code: Analysis::new(image),
             functions: HashMap::new(),
         }
     }
@@ -59,7 +57,11 @@ impl<'i, 'a> Slots<'i, 'a> {
                 Some(Word::Import(name, 0)) if !name.starts_with("_ZT") || is_thunk(name) => {
                     self.named(name)?
                 }
-                Some(Word::Local(address, symbol)) if image.is_code(address) => {
+                // Without section headers, tables may count as code. A pointer precedes each.
+                Some(Word::Local(address, symbol))
+                    if image.is_code(address)
+                        && image.pointer(image.step(address, -1)).is_none() =>
+                {
                     self.local(hierarchy, class, address, symbol)?
                 }
                 _ => break,
@@ -120,12 +122,12 @@ impl<'i, 'a> Slots<'i, 'a> {
         address: u64,
         symbol: Option<&'a str>,
     ) -> Result<Slot> {
-        let summary = self.summary(address)?;
+        let summary = self.code.method(address)?;
         let symbol = match (symbol, summary.forwards_to) {
             (Some(symbol), _) => Some(symbol),
             // The linker's stub for a method of another library
             (None, Some(Target::Import(name)))
-                if summary.adjustment == Some(0) && self.image.is_pe =>
+                if summary.adjustment == Some(0) && !self.image.has_exact_pointers =>
             {
                 self.own_symbol(hierarchy, class, address)?
                     .or(is_virtual_import(name).then_some(name))
@@ -141,12 +143,12 @@ impl<'i, 'a> Slots<'i, 'a> {
         // All thunks look alike, so one is known by what it leads to.
         let (mut body, mut fingerprint) = (summary, summary.fingerprint);
         if let Some(Target::Local(target)) = summary.forwards_to {
-            let next = self.summary(target)?;
+            let next = self.code.method(target)?;
             fingerprint = Fingerprint {
                 exact: fingerprint.exact.rotate_left(1) ^ next.fingerprint.exact,
                 loose: next.fingerprint.loose,
             };
-            if !self.frees(summary)? {
+            if !self.code.frees(summary)? {
                 body = next;
             }
             slot.adjustment = slot.adjustment.or(summary.adjustment.filter(|&by| by < 0));
@@ -157,7 +159,7 @@ impl<'i, 'a> Slots<'i, 'a> {
         let is_unnamed = slot.member().is_none() && slot.kind == SlotKind::Method;
         if (is_unnamed || slot.kind == SlotKind::DeletingDestructor)
             && (body.returns_this || !is_microsoft)
-            && self.frees(body)?
+            && self.code.frees(body)?
         {
             slot.kind = SlotKind::DeletingDestructor;
             slot.freed_size = body.last_call_on_this.and_then(|call| call.second_argument);
@@ -197,37 +199,6 @@ impl<'i, 'a> Slots<'i, 'a> {
             (it.member.is_some() || other == rank) && method(it) != method(function)
         });
         Ok((!is_ambiguous).then_some(symbol))
-    }
-
-    fn summary(&mut self, address: u64) -> Result<Summary<'a>> {
-        if let Some(&summary) = self.summaries.get(&address) {
-            return Ok(summary);
-        }
-        let summary = code::summarize(self.image, address);
-        self.image.spend(summary.instructions)?;
-        self.summaries.insert(address, summary);
-        Ok(summary)
-    }
-
-    /// Whether the function passes its object to `operator delete`.
-    fn frees(&mut self, function: Summary<'a>) -> Result<bool> {
-        let is_delete =
-            |name: &str| name == "free" || name.starts_with("_ZdlPv") || name.starts_with("??3");
-        let mut next = function.last_call_on_this.map(|call| call.target);
-        for _ in 0..MOST_JUMPS {
-            match next {
-                Some(Target::Import(name)) => return Ok(is_delete(name)),
-                Some(Target::Local(address)) => {
-                    let mut symbols = self.image.symbols_at(address).iter().take(MOST_ALIASES);
-                    if symbols.any(|symbol| is_delete(symbol.name)) {
-                        return Ok(true);
-                    }
-                    next = self.summary(address)?.forwards_to;
-                }
-                None => break,
-            }
-        }
-        Ok(false)
     }
 }
 

@@ -29,7 +29,7 @@ pub fn draw(canvas: &mut Canvas, binary: &Binary, class: &Class) {
     let offset = |block: &Block<'_>| block.offset.map_or("?".into(), |it| format!("+{it}"));
     let left = MARGIN + blocks.iter().map(|it| width(&offset(it))).max().unwrap_or(0) + PADDING;
     let names = blocks.iter().flat_map(|block| &block.names).map(|name| width(name));
-    let object_width = names.fold(width("fields, 1000000 bytes"), usize::max) + 2 * PADDING;
+    let object_width = names.fold(width("10000 bytes of data"), usize::max) + 2 * PADDING;
     let labels = class.tables.iter().flat_map(|table| &table.slots).map(|slot| width(&label(slot)));
     let table_width =
         labels.fold(width("table 0x00000000"), usize::max) + width("000") + 3 * PADDING;
@@ -37,8 +37,8 @@ pub fn draw(canvas: &mut Canvas, binary: &Binary, class: &Class) {
     for block in &blocks {
         let fields = match block.rest {
             Some(..=0) => None,
-            Some(bytes) => Some(format!("fields, {bytes} bytes")),
-            None => Some("any fields".into()),
+            Some(bytes) => Some(format!("{bytes} bytes of data")),
+            None => Some("any data".into()),
         };
         let own_rows =
             block.names.len() + usize::from(block.table.is_some()) + usize::from(fields.is_some());
