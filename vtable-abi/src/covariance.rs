@@ -4,46 +4,18 @@
 //! adds a slot. Only the result's types tell which, so tables are built with every slot that might
 //! exist, and their words are renumbered once the types are known.
 
-use crate::Abi;
-
 /// A slot that may not exist. Words are counted over all tables of the class, as if all did.
 #[derive(Clone, Copy, Debug)]
 pub struct Extra {
     /// Its word.
     pub word: usize,
-    /// The word of the slot that it overrides.
+    /// The word of the slot that it would otherwise take over.
     pub merges_with: usize,
     /// Whether converting its result to that slot's moves the pointer, or passes a virtual base.
     pub is_needed: bool,
 }
 
-/// Decides which slots exist. After one that does, Microsoft gives one to every later override.
-pub const fn decide<const N: usize>(abi: Abi, mut extras: [Extra; N]) -> [Extra; N] {
-    let mut index = 0;
-    while index < N && matches!(abi, Abi::Microsoft) {
-        let mut earlier = 0;
-        while earlier < index {
-            let is_same_method = first_slot(&extras, extras[earlier].word)
-                == first_slot(&extras, extras[index].word);
-            extras[index].is_needed |= is_same_method && extras[earlier].is_needed;
-            earlier += 1;
-        }
-        index += 1;
-    }
-    extras
-}
-
-const fn first_slot(mut extras: &[Extra], mut word: usize) -> usize {
-    while let [rest @ .., extra] = extras {
-        if extra.word == word {
-            word = extra.merges_with;
-        }
-        extras = rest;
-    }
-    word
-}
-
-/// How many of the words before `word` exist. `extras` are decided and in order.
+/// How many of the words before `word` exist. `extras` are in order.
 pub const fn words_before(mut extras: &[Extra], word: usize) -> usize {
     let mut count = word;
     while let [extra, rest @ ..] = extras {

@@ -4,7 +4,8 @@
 
 use super::{Metrics, Parts, max, primary_base};
 
-/// No scalar asks for more, so a stricter field has an `alignas`.
+/// No scalar asks for more, so a stricter field has an `alignas`. A weaker `alignas` cannot be
+/// seen in a field, and counts as one on the class.
 const MAX_NATURAL_ALIGN: usize = 8;
 const VTORDISP_SIZE: usize = 4;
 
@@ -24,7 +25,8 @@ pub(super) const fn place(class: &mut Metrics, parts: &mut Parts<'_, '_>) {
         if let Some(record) = field.record {
             class.ends_with_empty_object = record.metrics.ends_with_empty_object;
             class.required_align = max(class.required_align, record.metrics.required_align);
-        } else if field.align > MAX_NATURAL_ALIGN {
+        }
+        if field.align > MAX_NATURAL_ALIGN {
             class.required_align = max(class.required_align, field.align);
         }
         index += 1;

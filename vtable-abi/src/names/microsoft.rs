@@ -4,7 +4,11 @@ use super::{
     Access, Argument, Keyword, Member, MemberKind, MemberName, Name, Part, Qualifiers, Signature,
     TableSymbol, Type,
 };
-use crate::{Arch, ClassId, Convention, Hierarchy, Target, tables::Tables};
+use crate::{
+    Arch, ClassId, Convention, Hierarchy, Target,
+    tables::{Table, Tables},
+};
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, string::String, vec::Vec};
 
 /// Where a type stands, which decides how its qualifiers are written.
@@ -226,9 +230,9 @@ pub(super) fn table_symbols(
     class: ClassId,
     target: Target,
 ) -> Vec<TableSymbol> {
-    let mut paths: Vec<Vec<Vec<ClassId>>> = Vec::new();
-    for class in 0..=class {
-        paths.push(distinct_paths(&tables[class], &paths));
+    let mut paths = BTreeMap::new();
+    for class in BTreeSet::from_iter(hierarchy.object(class).iter().map(|it| it.class)) {
+        paths.insert(class, distinct_paths(class, &tables[class], &paths));
     }
     let locate = |path: &Vec<ClassId>| {
         let mut mangler = Mangler::new(target);
@@ -236,23 +240,28 @@ pub(super) fn table_symbols(
         let bases: String = path.iter().map(|&base| mangler.name(&hierarchy[base].name)).collect();
         TableSymbol { symbol: format!("??_7{owner}6B{bases}@"), address_point: 0 }
     };
-    paths[class].iter().map(locate).collect()
+    paths[&class].iter().map(locate).collect()
 }
 
-/// Starts from each table's path in its base, and appends that base while paths are equal.
-fn distinct_paths(tables: &Tables, known: &[Vec<Vec<ClassId>>]) -> Vec<Vec<ClassId>> {
-    let (mut paths, mut next): (Vec<Vec<ClassId>>, Vec<Option<ClassId>>) = (tables.tables.iter())
-        .map(|table| {
-            table.origin.map_or_else(Default::default, |origin| {
-                (known[origin.class][origin.table].clone(), Some(origin.class))
-            })
-        })
-        .unzip();
+/// Starts from each table's path in its base, and appends that base while paths are equal. For a
+/// new table that is the class itself.
+fn distinct_paths(
+    class: ClassId,
+    tables: &Tables,
+    known: &BTreeMap<ClassId, Vec<Vec<ClassId>>>,
+) -> Vec<Vec<ClassId>> {
+    let start = |table: &Table| {
+        let Some(origin) = table.origin else { return (Vec::new(), Some(class)) };
+        let path = known[&origin.class][origin.table].clone();
+        let next = (path.last() != Some(&origin.class)).then_some(origin.class);
+        (path, next)
+    };
+    let (mut paths, mut next): (Vec<_>, Vec<_>) = tables.tables.iter().map(start).unzip();
     loop {
-        let is_shared =
-            |index: &usize| paths.iter().filter(|path| **path == paths[*index]).count() > 1;
-        let clashing: Vec<usize> =
-            (0..paths.len()).filter(|&index| next[index].is_some()).filter(is_shared).collect();
+        let mut uses = BTreeMap::new();
+        paths.iter().for_each(|path| *uses.entry(path).or_insert(0) += 1);
+        let clashes = |&index: &usize| next[index].is_some() && uses[&paths[index]] > 1;
+        let clashing: Vec<usize> = (0..paths.len()).filter(clashes).collect();
         if clashing.is_empty() {
             return paths;
         }

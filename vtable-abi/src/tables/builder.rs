@@ -115,7 +115,6 @@ impl<'a> Builder<'a> {
                 (slot.overrider, slot.is_inherited) = (overrider, false);
             }
         }
-        self.result.ambiguities = self.dominance.ambiguities();
     }
 
     /// By method of the class: the latest slot that it overrides in a table.

@@ -30,17 +30,23 @@ fn choose_primary_base(builder: &Builder<'_>) -> Option<usize> {
 fn is_nearly_empty(builder: &Builder<'_>, base: usize) -> bool {
     let Builder { object, hierarchy, .. } = builder;
     let class = object[base].class;
-    let chain: Vec<usize> =
-        core::iter::successors(Some(base), |&at| builder.primary_of(at)).collect();
+    if !hierarchy.is_dynamic(class) || hierarchy.has_data(class) {
+        return false;
+    }
+    // The primary bases that a complete object of the class has not lost.
+    let kept_primary = |&at: &usize| {
+        let primary = builder.primary_of(at)?;
+        let held = builder.tables_of(base).virtual_base(object.within(base, primary)?);
+        held.is_none_or(|held| held.shares == object.within(base, at)).then_some(primary)
+    };
+    let chain: Vec<usize> = core::iter::successors(Some(base), kept_primary).collect();
     // Two empty objects of one class cannot both be at offset 0.
     let mut empties = BTreeSet::new();
     let roots = chain.iter().filter(|&&at| object.is_virtual(at));
-    hierarchy.is_dynamic(class)
-        && !hierarchy.has_data(class)
-        && roots.flat_map(|&root| object.nonvirtual_part(root)).all(|at| {
-            let class = object[at].class;
-            if hierarchy.is_empty(class) { empties.insert(class) } else { chain.contains(&at) }
-        })
+    roots.flat_map(|&root| object.nonvirtual_part(root)).all(|at| {
+        let class = object[at].class;
+        if hierarchy.is_empty(class) { empties.insert(class) } else { chain.contains(&at) }
+    })
 }
 
 /// Of the subobjects that have one virtual base as their primary, the first keeps it.

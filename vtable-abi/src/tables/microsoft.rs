@@ -101,26 +101,21 @@ fn is_new(builder: &Builder<'_>, at: usize, method: usize) -> bool {
 
 /// Adds to the last table the covariant slots that it got on another path.
 fn merge_covariant_slots(builder: &mut Builder<'_>, origin: Origin) {
-    let (table, theirs) = (builder.result.tables.len() - 1, builder.inherited_slots(origin));
-    let slots = &mut builder.result.tables[table].slots;
-    let mut renumbered: Vec<usize> = Vec::new();
-    let earlier = slots.len();
-    for (index, slot) in theirs.into_iter().enumerate() {
-        let Some(merges_with) = slot.merges_with else {
-            renumbered.push(index);
-            continue;
-        };
-        renumbered.push(slots.iter().position(|it| it.declared == slot.declared).unwrap_or_else(
-            || {
-                let merges_with = Some(renumbered[merges_with]);
-                slots.push(Slot { merges_with, is_inherited: false, ..slot });
-                slots.len() - 1
-            },
-        ));
+    let is_covariant = |slot: &Slot| slot.merges_with.is_some();
+    if !builder.built[origin.class].tables[origin.table].slots.iter().any(is_covariant) {
+        return;
     }
-    let is_only_ours =
-        |slot: &usize| slots[*slot].merges_with.is_some() && !renumbered.contains(slot);
-    for ours in (0..earlier).filter(is_only_ours) {
+    // A repeated base adds the same slot on each path.
+    let identity = |slot: &Slot| (slot.declared.class, slot.declared.method);
+    let (table, mut theirs) = (builder.result.tables.len() - 1, builder.inherited_slots(origin));
+    theirs.retain(is_covariant);
+    let slots = &mut builder.result.tables[table].slots;
+    let ours = slots.iter().enumerate().filter(|(_, slot)| is_covariant(slot));
+    let mut only_ours: BTreeMap<_, _> = ours.map(|(index, slot)| (identity(slot), index)).collect();
+    let earlier = slots.len();
+    let new = theirs.into_iter().filter(|slot| only_ours.remove(&identity(slot)).is_none());
+    slots.extend(new.map(|slot| Slot { is_inherited: false, ..slot }));
+    for ours in only_ours.into_values() {
         let pair = |slot| (Position { table, slot: ours }, Position { table, slot });
         builder.result.conflicts.extend((earlier..slots.len()).map(pair));
     }
@@ -137,23 +132,21 @@ fn append_slots(builder: &mut Builder<'_>) {
     let mut order: Vec<usize> = builder.hierarchy.virtuals(builder.class).collect();
     order.sort_by_key(|&index| (first_of_name[&methods[index].name], Reverse(index)));
 
-    let mut tables: Vec<_> =
-        (0..builder.result.tables.len()).map(|it| (it, builder.overridden_in(it))).collect();
-    tables.sort_by_key(|(table, _)| {
-        let root = builder.object[builder.result.tables[*table].subobject].root;
-        builder.result.virtual_base(root).map(|base| base.entry)
-    });
+    let mut overridden: BTreeMap<usize, Vec<Position>> = BTreeMap::new();
+    for table in 0..builder.result.tables.len() {
+        for (method, latest) in builder.overridden_in(table) {
+            let slot = builder.result.tables[table].slots[latest].merges_with.unwrap_or(latest);
+            overridden.entry(method).or_default().push(Position { table, slot });
+        }
+    }
     for method in order {
         let own = builder.own(method);
         let mut site = None;
-        for (table, slot) in
-            tables.iter().filter_map(|(it, slots)| Some((*it, *slots.get(&method)?)))
-        {
-            let overridden = builder.result.tables[table].slots[slot];
-            // Once an override has needed a slot of its own, all later ones get one.
-            let position = if overridden.merges_with.is_some()
-                || builder.results_differ(own, overridden.declared)
-            {
+        for &Position { table, slot } in overridden.get(&method).into_iter().flatten() {
+            // Once an override has needed a slot of its own, all later ones get one. So what counts
+            // is the way to the result of the first slot, not of the latest.
+            let first = builder.result.tables[table].slots[slot].declared;
+            let position = if builder.results_differ(own, first) {
                 builder.append(table, method, Role::Method, Some(slot))
             } else {
                 Position { table, slot }

@@ -60,7 +60,8 @@ pub struct Slot {
     /// How it gets from the table's subobject to the overrider's.
     pub thunk: Thunk,
     /// Set if the slot exists only for a covariant result, and so perhaps not at all: the slot that
-    /// `declared` would otherwise have taken over. See [`crate::covariance`].
+    /// `declared` would otherwise have taken over, in Microsoft always the method's first. See
+    /// [`crate::covariance`].
     pub merges_with: Option<usize>,
     /// Whether the [`Table::origin`] has the same function here.
     pub is_inherited: bool,
@@ -217,6 +218,7 @@ pub fn build(hierarchy: &Hierarchy, abi: Abi) -> Vec<Tables> {
             Abi::Microsoft => microsoft::build(&mut builder),
         }
         builder.lay_out_vtt(abi);
+        builder.result.ambiguities = builder.dominance.ambiguities();
         built.push(builder.result);
     }
     built

@@ -1,8 +1,8 @@
 //! Random class hierarchies.
 
-use crate::program::{Base, Class, Field, Program, SCALARS, Type, method};
+use crate::program::{Class, Field, Program, SCALARS, Type, method, set_result};
 use fastrand::Rng;
-use vtable_abi::{ClassId, DESTRUCTOR, Dispatch};
+use vtable_abi::{Base, ClassId, DESTRUCTOR, Dispatch};
 
 /// Classes refer only to their own family, which keeps a failing example small.
 const FAMILY_SIZE: usize = 12;
@@ -12,6 +12,8 @@ const MAX_PARTS: usize = 40;
 const SPELLINGS: [&str; 12] = ["std", "a", "b", "ns", "c", "d", "e", "io", "net", "ui", "x", "y"];
 const METHOD_NAMES: [&str; 4] = ["f", "g", "h", "k"];
 const SIGNATURES: [&str; 4] = ["()", "() const", "(int)", "(char)"];
+/// The methods that return a pointer to a class.
+const COVARIANT_KEYS: [&str; 3] = ["r()", "r(int)", "s()"];
 
 /// The first classes of a seed are the same for every `count`.
 pub fn program(seed: u64, count: usize) -> Program {
@@ -22,10 +24,9 @@ pub fn program(seed: u64, count: usize) -> Program {
     };
     for class in 0..count {
         if class % FAMILY_SIZE == 0 {
-            generator.start_family(class);
+            generator.start_family();
         }
-        let class = generator.class();
-        generator.program.classes.push(class);
+        generator.add_class();
     }
     generator.program
 }
@@ -34,12 +35,22 @@ pub fn program(seed: u64, count: usize) -> Program {
 /// tables each show only where such classes are dense.
 #[derive(Default)]
 struct Family {
-    first: ClassId,
+    /// Its well-formed classes so far.
+    members: Vec<Relative>,
+    virtual_bases: u8,
+    covariant: u8,
     with_fields: u8,
     with_methods: u8,
     over_aligned: u8,
     class_typed: u8,
     arrays: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Relative {
+    class: ClassId,
+    weight: usize,
+    is_abstract: bool,
 }
 
 struct Generator {
@@ -62,19 +73,21 @@ impl Generator {
         choices[self.below(choices.len())]
     }
 
-    fn start_family(&mut self, first: ClassId) {
+    fn start_family(&mut self) {
         let is_mostly_empty = self.chance(30);
         self.family = Family {
-            first,
-            with_fields: if is_mostly_empty { 25 } else { self.pick(&[20, 45, 80]) },
-            with_methods: if is_mostly_empty { 3 } else { self.pick(&[15, 50, 90]) },
+            members: Vec::new(),
+            virtual_bases: self.pick(&[0, 25, 50, 50, 85]),
+            covariant: self.pick(&[0, 0, 20, 60]),
+            with_fields: if is_mostly_empty { 25 } else { self.pick(&[5, 20, 45, 80]) },
+            with_methods: self.pick(if is_mostly_empty { &[3, 3, 25] } else { &[25, 60, 90] }),
             over_aligned: self.pick(&[0, 10, 30]),
             class_typed: if is_mostly_empty { 95 } else { 40 },
             arrays: if is_mostly_empty { 60 } else { 25 },
         };
     }
 
-    fn class(&mut self) -> Class {
+    fn add_class(&mut self) {
         let mut class = Class {
             path: self.path(),
             is_struct: self.chance(50),
@@ -87,9 +100,11 @@ impl Generator {
         let mut room = MAX_PARTS;
         if !class.is_pod {
             for _ in 0..self.pick(&[0, 1, 1, 2, 2, 3, 4]) {
-                let is_new = |_: &Program, base| class.base_classes().all(|other| other != base);
+                let is_new =
+                    |_: &Program, base: Relative| class.base_classes().all(|it| it != base.class);
                 let base = self.relative(&mut room, is_new);
-                class.bases.extend(base.map(|class| Base { class }));
+                let is_virtual = self.chance(self.family.virtual_bases);
+                class.bases.extend(base.map(|class| Base { class, is_virtual }));
             }
         }
         if self.chance(self.family.with_fields) {
@@ -97,10 +112,28 @@ impl Generator {
                 class.fields.push(self.field(class.is_pod, &mut room));
             }
         }
+        let id = self.program.classes.len();
+        self.program.classes.push(class);
         if has_methods {
-            self.add_methods(&mut class);
+            self.add_methods(id);
         }
-        class
+        if self.chance(90) {
+            for key in self.program.ambiguous_keys(id) {
+                self.add_method(id, &key, Dispatch::Virtual);
+            }
+        }
+        if self.program.lacks_key_function(id) {
+            self.program.classes[id].is_inline = false;
+        }
+        if self.program.lacks_key_function(id) {
+            self.add_method(id, &format!("key{id}()"), Dispatch::Virtual);
+        }
+        self.program.classes[id].omits_constructor =
+            self.chance(35) && self.program.may_omit_constructor(id);
+        if self.program.ambiguous_keys(id).is_empty() {
+            let (weight, is_abstract) = (self.program.weight(id), self.program.is_abstract(id));
+            self.family.members.push(Relative { class: id, weight, is_abstract });
+        }
     }
 
     fn path(&mut self) -> Vec<String> {
@@ -131,20 +164,19 @@ impl Generator {
     fn relative(
         &mut self,
         room: &mut usize,
-        suits: impl Fn(&Program, ClassId) -> bool,
+        suits: impl Fn(&Program, Relative) -> bool,
     ) -> Option<ClassId> {
-        let candidates: Vec<(ClassId, usize)> = (self.family.first..self.program.classes.len())
-            .map(|class| (class, self.program.parts(class).len()))
-            .filter(|&(class, parts)| parts <= *room && suits(&self.program, class))
-            .collect();
-        let (class, parts) = (!candidates.is_empty()).then(|| self.pick(&candidates))?;
-        *room -= parts;
+        let fits = |it: &Relative| it.weight <= *room && suits(&self.program, *it);
+        let candidates: Vec<Relative> = self.family.members.iter().copied().filter(fits).collect();
+        let Relative { class, weight, .. } =
+            (!candidates.is_empty()).then(|| self.pick(&candidates))?;
+        *room -= weight;
         Some(class)
     }
 
     fn field(&mut self, in_pod: bool, room: &mut usize) -> Field {
-        let suits = |program: &Program, class: ClassId| {
-            program.pure_methods(class).is_empty() && (program[class].is_pod || !in_pod)
+        let suits = |program: &Program, member: Relative| {
+            !member.is_abstract && (program[member.class].is_pod || !in_pod)
         };
         let member =
             if self.chance(self.family.class_typed) { self.relative(room, suits) } else { None };
@@ -155,12 +187,18 @@ impl Generator {
         }
     }
 
-    fn add_methods(&mut self, class: &mut Class) {
-        let inherited: Vec<String> =
-            self.program.inherited_virtuals(class).into_iter().map(Into::into).collect();
+    fn add_methods(&mut self, id: ClassId) {
+        let inherited: Vec<String> = self
+            .program
+            .inherited_virtuals(&self.program[id])
+            .into_iter()
+            .map(Into::into)
+            .collect();
         for _ in 0..=self.below(6) {
             let key = if !inherited.is_empty() && self.chance(35) {
                 inherited[self.below(inherited.len())].clone()
+            } else if self.chance(self.family.covariant) {
+                self.pick(&COVARIANT_KEYS).into()
             } else if self.chance(12) {
                 DESTRUCTOR.into()
             } else {
@@ -173,9 +211,24 @@ impl Generator {
             } else {
                 Dispatch::Virtual
             };
-            if class.find(&key).is_none() {
-                class.methods.push(method(&key, dispatch));
-            }
+            self.add_method(id, &key, dispatch);
         }
+    }
+
+    /// Adds nothing if the class has the method, or if no result suits all that it would override.
+    fn add_method(&mut self, id: ClassId, key: &str, dispatch: Dispatch) {
+        if self.program[id].find(key).is_some() {
+            return;
+        }
+        let mut method = method(key, dispatch);
+        if COVARIANT_KEYS.contains(&key) {
+            let classes = self.family.members.iter().map(|it| it.class).chain([id]);
+            let suitable = self.program.covariant_results(id, key, classes);
+            let Some(&last) = suitable.last() else { return };
+            // Early classes have the most subclasses for later overrides to return.
+            let any = self.pick(&suitable);
+            set_result(&mut method, Some(self.pick(&[suitable[0], any, last])));
+        }
+        self.program.classes[id].methods.push(method);
     }
 }

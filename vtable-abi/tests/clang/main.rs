@@ -5,20 +5,28 @@
 //! | `CLANG` | The compiler | `clang++-19` |
 //! | `ABI_SEED` | The seed of the first batch; later batches count up from it | 0 |
 //! | `ABI_CLASSES` | Random classes per target | 500 |
+//!
+//! With `--nocapture`, each test prints what it has compared and what it has set aside.
 
 mod compare;
+mod disputes;
+mod examine;
 mod generate;
 mod model;
 mod oracle;
 mod program;
+mod semantics;
 mod shapes;
+mod shrink;
+mod slots;
 mod source;
 
+use examine::{Counts, Failure};
 use program::Program;
 use std::env;
 use vtable_abi::{Abi, Arch, Os, Target};
 
-/// Classes per run of clang.
+/// Classes per run of the compiler.
 const BATCH: usize = 250;
 
 fn setting(variable: &str, default: usize) -> usize {
@@ -27,24 +35,36 @@ fn setting(variable: &str, default: usize) -> usize {
     })
 }
 
-fn check(program: &Program, triple: &str, target: Target, origin: &str) {
-    let clang = oracle::Oracle::ask(program, triple, target.pointer_size(), origin);
-    let model = model::Model::new(program, target);
-    for class in program.ids() {
-        if let Err(difference) = compare::class(&model, &clang, class) {
-            let (name, source) = (program[class].qualified(), source::excerpt(program, class));
-            panic!("{name} differs on {triple} ({origin})\n{difference}\n\n{source}");
-        }
-    }
-}
-
-fn check_random(triple: &str, target: Target) {
+/// Programs, each with what to call it.
+fn random_programs() -> impl Iterator<Item = (Program, String)> {
     let count = setting("ABI_CLASSES", 500);
     assert!(count > 0, "ABI_CLASSES must be positive");
-    for (seed, done) in (setting("ABI_SEED", 0)..).zip((0..count).step_by(BATCH)) {
-        let program = generate::program(seed as u64, BATCH.min(count - done));
-        check(&program, triple, target, &format!("ABI_SEED={seed}"));
+    (setting("ABI_SEED", 0)..).zip((0..count).step_by(BATCH)).map(move |(seed, done)| {
+        (generate::program(seed as u64, BATCH.min(count - done)), format!("ABI_SEED={seed}"))
+    })
+}
+
+fn check(
+    programs: impl IntoIterator<Item = (Program, String)>,
+    compiler: &str,
+    examine: impl Fn(&Program, &mut Counts) -> Result<(), Failure>,
+) {
+    let mut counts = Counts::default();
+    for (program, origin) in programs {
+        match examine(&program, &mut counts) {
+            Ok(()) => {}
+            Err(Failure::IllFormed(errors)) => panic!("{compiler} refuses {origin}:\n{errors}"),
+            Err(Failure::Differs(class, difference)) => {
+                eprintln!("{} differs on {compiler} ({origin})", program[class].qualified());
+                let examine = |program: &Program| examine(program, &mut Counts::default());
+                let (small, difference) =
+                    shrink::shrink(program.excerpt(class), difference, examine);
+                panic!("the last class here differs: {difference}\n\n{}", source::listing(&small));
+            }
+        }
     }
+    println!("{compiler}: {counts:#?}");
+    counts.assert_most_were_compared();
 }
 
 macro_rules! targets {
@@ -54,14 +74,18 @@ macro_rules! targets {
 
             const TARGET: Target = Target { abi: Abi::$abi, arch: Arch::$arch, os: Os::$os };
 
+            fn examine(program: &Program, counts: &mut Counts) -> Result<(), Failure> {
+                examine::program(program, $triple, TARGET, counts)
+            }
+
             #[test]
             fn fixed_shapes() {
-                check(&shapes::program(), $triple, TARGET, "shapes.txt");
+                check([(shapes::program(), "shapes.txt".into())], $triple, examine);
             }
 
             #[test]
             fn random_hierarchies() {
-                check_random($triple, TARGET);
+                check(random_programs(), $triple, examine);
             }
         }
     )*};

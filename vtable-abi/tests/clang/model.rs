@@ -1,21 +1,25 @@
 //! What `vtable-abi` makes of a program.
 
+use crate::oracle::{Address, Lookup};
 use crate::program::{self, Program, Type};
 use std::collections::HashMap;
-use vtable_abi::layout::{self, Base, Field, Record, Shape};
+use vtable_abi::layout::{self, Base, Field, Parts, Record, Shape, VirtualBase};
 use vtable_abi::names::{Keyword, Name};
 use vtable_abi::rtti::{self, Definer, Request};
-use vtable_abi::tables::{self, Tables};
-use vtable_abi::{Arch, Class, ClassId, Hierarchy, Os, Target};
+use vtable_abi::tables::{self, Construction, Tables};
+use vtable_abi::{Abi, Arch, Class, ClassId, DESTRUCTOR, Hierarchy, Os, Target};
 
 pub struct Model<'a> {
     pub program: &'a Program,
     pub target: Target,
     pub hierarchy: Hierarchy,
     pub tables: Vec<Tables>,
+    pub constructions: Vec<Construction>,
     pub layouts: Vec<&'static Record<'static>>,
     /// For each class and table, the label that slot -1 points to.
     pub table_records: Vec<Vec<String>>,
+    /// The same for each group of construction tables.
+    pub group_records: Vec<Vec<Vec<String>>>,
     /// Every RTTI record by its label, with the class that its offsets refer to.
     pub records: HashMap<String, (ClassId, rtti::Record)>,
 }
@@ -33,18 +37,23 @@ impl<'a> Model<'a> {
                     keyword: Keyword::of_class(class.is_struct),
                     ..Name::parse(&class.qualified()).unwrap()
                 },
-                bases: class.base_classes().collect(),
+                bases: class.bases.clone(),
+                has_constructor: class.declares_constructor() || class.find(DESTRUCTOR).is_some(),
                 has_fields: !class.fields.is_empty(),
                 methods: class.methods.clone(),
             });
         }
+        let tables = tables::build(&hierarchy, target.abi);
+        let construction = |class| tables::construction(&hierarchy, &tables, class, target.abi);
         let mut model = Self {
             program,
             target,
-            tables: tables::build(&hierarchy, target.abi),
+            constructions: program.ids().map(construction).collect(),
+            tables,
             hierarchy,
             layouts: Vec::new(),
             table_records: Vec::new(),
+            group_records: Vec::new(),
             records: HashMap::new(),
         };
         for class in program.ids() {
@@ -64,21 +73,47 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// Where code that knows only the static class finds a subobject.
+    pub fn address(&self, class: ClassId, subobject: usize) -> Address {
+        let record = self.layouts[class];
+        let (root, offset) = record.locate(subobject);
+        let (pointer, entry_size) = match self.target.abi {
+            _ if root.is_none() => (0, 0),
+            Abi::Itanium => (0, self.target.pointer_size() as i64),
+            Abi::Microsoft => (record.metrics.vbptr as i64, 4),
+        };
+        let lookup = root.map(|root| Lookup { pointer, byte: root.entry as i64 * entry_size });
+        Address { lookup, offset: pointer + offset as i64 }
+    }
+
     fn lay_out(&mut self, id: ClassId) {
         let class = &self.program[id];
         let base = |base| Base { record: self.layouts[base], instance: instance(base), offset: 0 };
-        let bases = Vec::from_iter(class.base_classes().map(base)).leak();
+        let nonvirtual = class.bases.iter().filter(|it| !it.is_virtual);
+        let bases = Vec::from_iter(nonvirtual.map(|it| base(it.class))).leak();
+        let (tables, order) = (&self.tables[id], self.hierarchy.construction_order(id));
+        let virtual_base = |it: &tables::VirtualBase| VirtualBase {
+            base: base(it.class),
+            rank: order.iter().position(|&class| class == it.class).unwrap(),
+            entry: it.entry,
+            position: class.bases.iter().position(|base| base.is_virtual && base.class == it.class),
+            shares: it.shares,
+            has_vtordisp: it.has_vtordisp,
+        };
+        let virtual_bases = Vec::from_iter(tables.virtual_bases.iter().map(virtual_base)).leak();
         let fields = Vec::from_iter(class.fields.iter().map(|field| self.field(field))).leak();
+        // A field's alignment does not tell whether it comes from such an `alignas`.
+        let weak = class.fields.iter().filter_map(|it| it.min_align).filter(|&bytes| bytes <= 8);
         let shape = Shape {
             abi: self.target.abi,
             pointer_size: self.target.pointer_size(),
-            is_dynamic: self.hierarchy.is_dynamic(id),
+            has_vptr: tables.tables.first().is_some_and(|table| table.subobject == 0),
             is_empty: self.hierarchy.is_empty(id),
             is_pod: class.is_pod,
-            min_align: class.min_align.unwrap_or(1),
+            min_align: weak.chain(class.min_align).max().unwrap_or(1),
         };
-        let metrics = layout::place(shape, bases, fields);
-        let record = Record { name: "", id: template(id), metrics, bases, fields };
+        let metrics = layout::place(shape, Parts { bases, virtual_bases, fields });
+        let record = Record { name: "", id: template(id), metrics, bases, virtual_bases, fields };
         self.layouts.push(Box::leak(Box::new(record)));
     }
 
@@ -106,11 +141,13 @@ impl<'a> Model<'a> {
             hierarchy: &self.hierarchy,
             class,
             tables: &self.tables[class],
+            groups: &self.constructions[class].groups,
             definer: self.definer(class),
             label: &label,
             target: self.target,
         });
         self.table_records.push(rtti.table_records);
+        self.group_records.push(rtti.group_records);
         for record in rtti.records {
             let earlier = self.records.insert(record.label.clone(), (class, record));
             assert_eq!(earlier, None, "two records have one label");

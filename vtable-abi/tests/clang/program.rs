@@ -2,37 +2,35 @@
 
 use std::collections::BTreeSet;
 use std::ops::{Index, Range};
-use vtable_abi::{ClassId, DESTRUCTOR, Dispatch, Method};
+use vtable_abi::{Base, ClassId, DESTRUCTOR, Dispatch, Method};
 
 /// The scalar field types.
 pub const SCALARS: [&str; 6] = ["char", "short", "int", "long long", "double", "void*"];
 
 /// Classes, each after the classes that it names.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub classes: Vec<Class>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Class {
     pub path: Vec<String>,
     pub is_struct: bool,
-    /// Has no constructor. Every other class has a user-provided one.
+    /// Has no constructor and no base.
     pub is_pod: bool,
+    /// Leaves its constructor to the compiler although it is no POD.
+    pub omits_constructor: bool,
     /// Defines its methods in the class, which leaves it without a key function.
     pub is_inline: bool,
     pub min_align: Option<usize>,
     pub bases: Vec<Base>,
     pub fields: Vec<Field>,
-    /// A key is the signature as C++ spells it, such as `f(int) const`.
+    /// A key is the signature as C++ spells it, such as `f(int) const`. See [`result`].
     pub methods: Vec<Method>,
 }
 
-/// A base specifier.
-pub struct Base {
-    pub class: ClassId,
-}
-
+#[derive(Clone)]
 pub struct Field {
     pub element: Type,
     pub array_length: Option<usize>,
@@ -47,7 +45,16 @@ pub enum Type {
 
 pub fn method(signature: &str, dispatch: Dispatch) -> Method {
     let name = signature.split_once('(').map_or(signature, |(name, _)| name);
-    Method { key: signature.into(), name: name.into(), dispatch }
+    Method { key: signature.into(), name: name.into(), dispatch, result: 0 }
+}
+
+/// The class that a method's result points to, unless it returns nothing.
+pub fn result(method: &Method) -> Option<ClassId> {
+    (method.result as ClassId).checked_sub(1)
+}
+
+pub fn set_result(method: &mut Method, class: Option<ClassId>) {
+    method.result = class.map_or(0, |class| class as u64 + 1);
 }
 
 pub fn field_name(index: usize) -> String {
@@ -65,6 +72,38 @@ impl Class {
 
     pub fn base_classes(&self) -> impl Iterator<Item = ClassId> {
         self.bases.iter().map(|base| base.class)
+    }
+
+    pub fn member_classes(&self) -> impl Iterator<Item = ClassId> {
+        self.fields.iter().filter_map(|field| match field.element {
+            Type::Class(member) => Some(member),
+            Type::Scalar(_) => None,
+        })
+    }
+
+    /// The classes that its declaration names, perhaps itself among them.
+    pub fn mentions(&self) -> impl Iterator<Item = ClassId> {
+        let results = self.methods.iter().filter_map(result);
+        self.base_classes().chain(self.member_classes()).chain(results)
+    }
+
+    /// Replaces each class that it names.
+    pub fn rename(&mut self, new: impl Fn(ClassId) -> ClassId) {
+        for base in &mut self.bases {
+            base.class = new(base.class);
+        }
+        for field in &mut self.fields {
+            if let Type::Class(member) = &mut field.element {
+                *member = new(*member);
+            }
+        }
+        for method in &mut self.methods {
+            set_result(method, result(method).map(&new));
+        }
+    }
+
+    pub fn declares_constructor(&self) -> bool {
+        !self.is_pod && !self.omits_constructor
     }
 
     pub fn has_key_function(&self) -> bool {
@@ -99,24 +138,28 @@ impl Program {
             && self.inherited_virtuals(&self[class]).contains(DESTRUCTOR)
     }
 
-    /// The keys whose final overrider is pure in some subobject.
-    pub fn pure_methods(&self, class: ClassId) -> BTreeSet<&str> {
-        let class = &self[class];
-        let inherited = class.base_classes().flat_map(|base| self.pure_methods(base));
-        let own = class.methods.iter().filter(|method| method.dispatch == Dispatch::Pure);
-        (inherited.filter(|&key| key != DESTRUCTOR && class.find(key).is_none()))
-            .chain(own.map(|method| &*method.key))
-            .collect()
+    /// The number of bases and members at any depth, once per path, and the class itself.
+    pub fn weight(&self, class: ClassId) -> usize {
+        let parts = self[class].base_classes().chain(self[class].member_classes());
+        1 + parts.map(|part| self.weight(part)).sum::<usize>()
     }
 
-    /// The classes of all bases and members at any depth, and the class itself.
-    pub fn parts(&self, class: ClassId) -> Vec<ClassId> {
-        let members = self[class].fields.iter().filter_map(|field| match field.element {
-            Type::Class(member) => Some(member),
-            Type::Scalar(_) => None,
-        });
-        let direct = self[class].base_classes().chain(members);
-        direct.flat_map(|part| self.parts(part)).chain([class]).collect()
+    /// The class and all that it needs, as a program that ends with it.
+    pub fn excerpt(&self, class: ClassId) -> Self {
+        let mut needed = BTreeSet::from([class]);
+        for id in (0..=class).rev() {
+            if needed.contains(&id) {
+                needed.extend(self[id].mentions());
+            }
+        }
+        let needed = Vec::from_iter(needed);
+        let renumber = |id| needed.binary_search(&id).unwrap();
+        let copy = |&id: &ClassId| {
+            let mut class = self[id].clone();
+            class.rename(renumber);
+            class
+        };
+        Self { classes: needed.iter().map(copy).collect() }
     }
 }
 

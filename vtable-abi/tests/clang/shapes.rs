@@ -1,7 +1,7 @@
 //! Reads the fixed shapes in `shapes.txt`.
 
-use crate::program::{Base, Class, Field, Program, SCALARS, Type, method};
-use vtable_abi::{ClassId, DESTRUCTOR, Dispatch};
+use crate::program::{Class, Field, Program, SCALARS, Type, method, set_result};
+use vtable_abi::{Base, ClassId, DESTRUCTOR, Dispatch};
 
 pub fn program() -> Program {
     let mut program = Program::default();
@@ -19,16 +19,19 @@ fn class(program: &Program, line: &str) -> Option<Class> {
     let (mut head, bases) = head.split_once(" : ").unwrap_or((head, ""));
     let mut class = Class {
         is_pod: take(&mut head, "pod "),
+        omits_constructor: take(&mut head, "implicit "),
         is_struct: !take(&mut head, "class "),
         is_inline: take(&mut head, "inline "),
         min_align: take_alignment(&mut head),
         path: head.split("::").map(Into::into).collect(),
         ..Class::default()
     };
-    for name in bases.split_terminator(", ") {
-        class.bases.push(Base { class: find(program, name)? });
+    for mut name in bases.split_terminator(", ") {
+        let is_virtual = take(&mut name, "virtual ");
+        class.bases.push(Base { class: find(program, name)?, is_virtual });
     }
-    for mut member in members.trim().split_terminator("; ") {
+    for member in members.trim().split_terminator("; ") {
+        let (mut member, result) = member.split_once(" -> ").unwrap_or((member, ""));
         let min_align = take_alignment(&mut member);
         if take(&mut member, "virtual ") {
             class.methods.push(method(member, Dispatch::Virtual));
@@ -44,6 +47,10 @@ fn class(program: &Program, line: &str) -> Option<Class> {
             let scalar = SCALARS.into_iter().find(|&scalar| scalar == name).map(Type::Scalar);
             let element = scalar.or_else(|| find(program, name).map(Type::Class))?;
             class.fields.push(Field { element, array_length, min_align });
+        }
+        if !result.is_empty() {
+            let id = if result == head { program.classes.len() } else { find(program, result)? };
+            set_result(class.methods.last_mut()?, Some(id));
         }
     }
     Some(class)

@@ -1,7 +1,6 @@
 //! Writes a program as C++, with probes that make clang's decisions visible in its IR.
 
-use crate::program::{Class, Program, Type, field_name};
-use std::collections::BTreeSet;
+use crate::program::{Class, Program, Type, field_name, result};
 use vtable_abi::{ClassId, DESTRUCTOR, Dispatch, Method};
 
 const PRELUDE: &str = "namespace std { class type_info; }\n";
@@ -25,19 +24,39 @@ pub fn type_probe(class: ClassId) -> String {
     format!("probe_type_{class}")
 }
 
-/// The whole program.
-pub fn translation_unit(program: &Program) -> String {
-    let classes = program.ids().map(|id| definition(program, id) + &probes(program, id));
+/// The function that makes an object of a class whose constructor is implicit.
+pub fn object_probe(class: ClassId) -> String {
+    format!("probe_object_{class}")
+}
+
+/// Makes diagnostics give the class's number as their file.
+fn marker(id: ClassId) -> String {
+    format!("#line 1 \"{id}\"\n")
+}
+
+/// The classes with their bodies and probes.
+pub fn definitions(program: &Program, classes: impl Iterator<Item = ClassId>) -> String {
+    let classes = classes.map(|id| marker(id) + &definition(program, id) + &probes(program, id));
     [PRELUDE.into()].into_iter().chain(classes).collect()
 }
 
-/// The declarations of one class and of the classes that it needs.
-pub fn excerpt(program: &Program, class: ClassId) -> String {
-    let declare = |id| {
-        let ending = |method: &Method, _| inline_or_declared(&program[id], method, "{}".into());
-        in_namespace(&program[id], &declaration(program, id, ending))
+/// The classes without bodies, each used so that it is laid out.
+pub fn declarations(program: &Program) -> String {
+    let used = |id| {
+        let (marker, class) = (marker(id), bare_declaration(program, id));
+        format!("{marker}{class}static_assert(sizeof(::{}));\n", program[id].qualified())
     };
-    BTreeSet::from_iter(program.parts(class)).into_iter().map(declare).collect()
+    program.ids().map(used).collect()
+}
+
+/// The program for a person to read.
+pub fn listing(program: &Program) -> String {
+    program.ids().map(|id| bare_declaration(program, id)).collect()
+}
+
+fn bare_declaration(program: &Program, id: ClassId) -> String {
+    let ending = |method: &Method, _| inline_or_declared(&program[id], method, "{}".into());
+    in_namespace(&program[id], &declaration(program, id, ending))
 }
 
 fn in_namespace(class: &Class, code: &str) -> String {
@@ -52,12 +71,21 @@ fn alignment(min_align: Option<usize>) -> String {
     min_align.map(|bytes| format!("[[gnu::aligned({bytes})]] ")).unwrap_or_default()
 }
 
-/// The method as clang prints it, with `scope` before its name.
-pub fn signature(class: &Class, method: &Method, scope: &str) -> String {
+/// The method as clang prints it, without its result and with `scope` before its name.
+pub fn declarator(class: &Class, method: &Method, scope: &str) -> String {
     match &*method.key {
         DESTRUCTOR => format!("{scope}~{}()", class.name()),
-        key => format!("void {scope}{key}"),
+        key => format!("{scope}{key}"),
     }
+}
+
+fn signature(program: &Program, class: &Class, method: &Method, scope: &str) -> String {
+    let result = match result(method) {
+        Some(pointee) => format!("::{}* ", program[pointee].qualified()),
+        None if method.key == DESTRUCTOR => String::new(),
+        None => "void ".into(),
+    };
+    result + &declarator(class, method, scope)
 }
 
 fn is_defined_inline(class: &Class, method: &Method) -> bool {
@@ -82,15 +110,20 @@ fn declaration(
     let mut code = format!("{keyword} {}{}", alignment(class.min_align), class.name());
     for (index, base) in class.bases.iter().enumerate() {
         let separator = if index == 0 { " :" } else { "," };
-        code += &format!("{separator} public ::{}", program[base.class].qualified());
+        let specifier = if base.is_virtual { "virtual " } else { "" };
+        code += &format!("{separator} {specifier}public ::{}", program[base.class].qualified());
     }
     code += &format!(" {{{access}");
-    if !class.is_pod {
+    if class.declares_constructor() {
         code += &format!(" {}();", class.name());
     }
     for (index, method) in class.methods.iter().enumerate() {
         let specifier = if method.dispatch == Dispatch::Static { "" } else { "virtual " };
-        code += &format!(" {specifier}{}{}", signature(class, method, ""), ending(method, index));
+        code += &format!(
+            " {specifier}{}{}",
+            signature(program, class, method, ""),
+            ending(method, index)
+        );
     }
     for (index, field) in class.fields.iter().enumerate() {
         let element = match field.element {
@@ -106,18 +139,22 @@ fn declaration(
 /// The class with a body for every member, so that clang emits its tables and RTTI.
 fn definition(program: &Program, id: ClassId) -> String {
     let class = &program[id];
-    let body = |method| format!("{{ {}(this); }}", body_probe(id, method));
+    let body = |method: Option<usize>| {
+        let value = method.and_then(|at| result(&class.methods[at])).map_or("", |_| " nullptr");
+        format!("{{ {}(this); return{value}; }}", body_probe(id, method))
+    };
     let scope = format!("{}::", class.name());
     let mut code = declaration(program, id, |method, index| {
         // Nothing else calls the inline destructor of an abstract class.
         inline_or_declared(class, method, format!("__attribute__((used)) {}", body(Some(index))))
     });
-    if !class.is_pod {
+    if class.declares_constructor() {
         code += &format!("\n{scope}{}() {}", class.name(), body(None));
     }
     for (index, method) in class.methods.iter().enumerate() {
         if !is_defined_inline(class, method) {
-            code += &format!("\n{} {}", signature(class, method, &scope), body(Some(index)));
+            code +=
+                &format!("\n{} {}", signature(program, class, method, &scope), body(Some(index)));
         }
     }
     let members = (0..class.methods.len()).map(Some).chain([None]);
@@ -133,6 +170,9 @@ fn probes(program: &Program, id: ClassId) -> String {
         class.qualified(),
         type_probe(id),
     );
+    if class.omits_constructor {
+        code += &format!("extern \"C\" void {}() {{ T{id} object; }}\n", object_probe(id));
+    }
     let implicit = program.has_implicit_virtual_destructor(id).then_some(DESTRUCTOR);
     let keys = class.methods.iter().map(|method| &*method.key).chain(implicit);
     for (index, key) in keys.enumerate() {

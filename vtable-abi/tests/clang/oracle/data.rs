@@ -1,6 +1,6 @@
 //! Parses the global variables in LLVM IR.
 
-use std::collections::HashMap;
+use std::{cell::OnceCell, collections::HashMap};
 use vtable_abi::names::TableSymbol;
 
 #[derive(Debug, PartialEq)]
@@ -21,35 +21,44 @@ pub struct Global {
     pub values: Vec<Value>,
 }
 
-#[derive(Default)]
 pub struct Data {
-    globals: HashMap<String, Global>,
+    pointer_size: usize,
+    /// Each definition as text and, once it has been asked for, as values.
+    globals: HashMap<String, (String, OnceCell<Global>)>,
     /// A Microsoft table's symbol is an alias for an address in an unnamed array.
     aliases: HashMap<String, TableSymbol>,
 }
 
 impl Data {
     pub fn parse(ir: &str, pointer_size: usize) -> Self {
-        let mut data = Self::default();
+        let mut data = Self { pointer_size, globals: HashMap::new(), aliases: HashMap::new() };
         for line in ir.lines().filter(|line| line.starts_with('@')) {
             let (name, definition) = line.split_once(" = ").unwrap();
             let name = symbol(name).unwrap().to_owned();
-            let constant = definition.split_once("constant ").map(|(_, rest)| (false, rest));
-            let variable = || definition.split_once("global ").map(|(_, rest)| (true, rest));
             if let Some((_, address)) = definition.split_once("alias ptr, ") {
                 data.aliases.insert(name, table_address(address));
-            } else if let Some((is_writable, rest)) = constant.or_else(variable)
-                && !definition.starts_with("external ")
-            {
-                let values = flatten(split_list(rest)[0], pointer_size);
-                data.globals.insert(name, Global { is_writable, values });
+            } else if !definition.starts_with("external ") {
+                data.globals.insert(name, (definition.into(), OnceCell::new()));
             }
         }
         data
     }
 
     pub fn global(&self, symbol: &str) -> &Global {
-        self.globals.get(symbol).unwrap_or_else(|| panic!("clang did not define {symbol}"))
+        let (definition, parsed) =
+            self.globals.get(symbol).unwrap_or_else(|| panic!("clang did not define {symbol}"));
+        parsed.get_or_init(|| {
+            let constant = definition.split_once("constant ");
+            let (_, rest) = constant.or_else(|| definition.split_once("global ")).unwrap();
+            let values = flatten(split_list(rest)[0], self.pointer_size);
+            Global { is_writable: constant.is_none(), values }
+        })
+    }
+
+    /// The entries of a VTT; none if there is no such symbol.
+    pub fn vtt(&self, symbol: &str) -> Vec<TableSymbol> {
+        let definition = self.globals.get(symbol).map_or("", |(definition, _)| definition);
+        definition.split("getelementptr").skip(1).map(table_address).collect()
     }
 
     pub fn words_before(&self, table: &TableSymbol, count: usize) -> &[Value] {
@@ -70,7 +79,7 @@ pub fn symbol(text: &str) -> Option<&str> {
 
 /// The integers in `text` that stand as words of their own.
 pub fn integers(text: &str) -> Vec<i64> {
-    text.split([' ', ',', '(', ')', '[']).filter_map(|word| word.parse().ok()).collect()
+    text.split([' ', ',', '(', ')', '[', '#']).filter_map(|word| word.parse().ok()).collect()
 }
 
 /// Reads a bare symbol, or `getelementptr ({ [N x ptr], … }, ptr @symbol, 0, ARRAY, ELEMENT)`.

@@ -1,23 +1,47 @@
 //! Parses `-fdump-record-layouts` and `-fdump-vtable-layouts`.
 
-use std::collections::{BTreeMap, HashMap};
+use super::data::integers;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Layout {
     pub size: usize,
     pub align: usize,
     pub base_size: usize,
-    /// Own fields by name, and bases at any depth by a path such as `/Middle/Top`.
+    pub base_align: usize,
+    /// Own fields by name, and bases at any depth by a path such as `/Middle/Top` or
+    /// `virtual Middle/Top`.
     pub offsets: BTreeMap<String, usize>,
+    /// The path of the primary base.
+    pub primary_base: Option<String>,
+    /// The paths of the virtual bases that have a vtordisp.
+    pub vtordisps: BTreeSet<String>,
 }
 
-/// One slot of a table.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default)]
+pub struct Table {
+    /// Microsoft: the bases that lead to the vfptr, outermost first.
+    pub path: Vec<String>,
+    /// Itanium: the vcall and vbase offsets and the offset to top, in address order.
+    pub offsets: Vec<i64>,
+    pub slots: Vec<Entry>,
+    /// For each slot, the class that its result points to, if any.
+    pub results: Vec<Option<String>>,
+}
+
+/// One slot of a table. An adjustment is the numbers that clang prints for it, or none.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
     pub function: String,
-    /// What a thunk adds to `this`.
-    pub adjustment: i64,
+    pub this: Vec<i64>,
+    pub result: Vec<i64>,
 }
+
+/// The [`Entry::function`] of a slot that nothing calls.
+pub const UNUSED: &str = "[unused]";
+
+/// A class, and for construction tables the name and offset of a base.
+pub type Owner = (String, Option<(String, i64)>);
 
 /// The layouts by qualified class name.
 pub fn layouts(dump: &str) -> HashMap<String, Layout> {
@@ -32,51 +56,100 @@ fn layout(block: &str) -> (String, Layout) {
     let second_word = |text: &str| text.split_whitespace().nth(1).unwrap().to_owned();
     let name = second_word(rows.next().unwrap().1);
 
-    let mut offsets = BTreeMap::new();
+    let metric = |key| {
+        let (_, rest) = block.split_once(key).unwrap();
+        rest.split([',', ']']).next().unwrap().parse().unwrap()
+    };
+    let mut layout = Layout {
+        size: metric("[sizeof="),
+        align: metric(" align="),
+        base_size: metric(" nvsize="),
+        base_align: metric(" nvalign="),
+        ..Layout::default()
+    };
     // The path of each enclosing base; rows nested deeper than this belong to a field.
     let mut paths = vec![String::new()];
+    let mut follows_vtordisp = false;
     for (offset, text) in rows {
         let depth = (text.len() - text.trim_start().len()) / 2;
         if depth > paths.len() || text.ends_with(" pointer)") {
             continue;
         }
         paths.truncate(depth);
-        if text.ends_with("base)") {
-            paths.push(format!("{}/{}", paths[depth - 1], second_word(text)));
-            offsets.insert(paths[depth].clone(), offset);
+        if text.contains("(vtordisp for ") {
+            follows_vtordisp = true;
+        } else if text.ends_with("base)") {
+            let separator = if text.ends_with("virtual base)") { "virtual " } else { "/" };
+            let path = format!("{}{separator}{}", paths[depth - 1], second_word(text));
+            // A virtual base of the same class as the primary one is marked too.
+            if depth == 1 && text.contains("(primary ") {
+                layout.primary_base.get_or_insert(path.clone());
+            }
+            layout.vtordisps.extend(std::mem::take(&mut follows_vtordisp).then(|| path.clone()));
+            layout.offsets.insert(path.clone(), offset);
+            paths.push(path);
         } else if depth == 1 {
-            offsets.insert(text.rsplit(' ').next().unwrap().into(), offset);
+            layout.offsets.insert(text.rsplit(' ').next().unwrap().into(), offset);
         }
     }
-    let metric = |key| {
-        let (_, rest) = block.split_once(key).unwrap();
-        rest.split([',', ']']).next().unwrap().parse().unwrap()
-    };
-    let (size, align, base_size) = (metric("[sizeof="), metric(" align="), metric(" nvsize="));
-    (name, Layout { size, align, base_size, offsets })
+    (name, layout)
 }
 
-/// The tables by qualified class name. Itanium prints one block per class and Microsoft one per
-/// table; in both, a table starts after its RTTI entry.
-pub fn tables(dump: &str) -> HashMap<String, Vec<Vec<Entry>>> {
-    let mut classes: HashMap<String, Vec<Vec<Entry>>> = HashMap::new();
+/// Itanium prints one block per class or construction group, and Microsoft one per table.
+pub fn tables(dump: &str) -> HashMap<Owner, Vec<Table>> {
+    let mut owners: HashMap<Owner, Vec<Table>> = HashMap::new();
     let mut lines = dump.lines();
     while let Some(header) = lines.next() {
-        if !header.starts_with("Vtable for ") && !header.starts_with("VFTable for ") {
+        let kind = header.split_once(" for ").map_or("", |(kind, _)| kind);
+        if !["Vtable", "Construction vtable", "VFTable"].contains(&kind) {
             continue;
         }
-        let tables = classes.entry(header.rsplit('\'').nth(1).unwrap().into()).or_default();
-        for line in lines.by_ref().take_while(|line| !line.is_empty()).map(str::trim) {
-            if let Some(rest) = line.strip_prefix("[this adjustment: ") {
-                let (bytes, _) = rest.split_once(" non-virtual]").unwrap();
-                tables.last_mut().unwrap().last_mut().unwrap().adjustment = bytes.parse().unwrap();
-            } else if line.ends_with(" RTTI") {
-                tables.push(Vec::new());
-            } else if !line.starts_with("-- ") && !line.contains("offset_to_top") {
-                let (_, function) = line.split_once(" | ").unwrap();
-                tables.last_mut().unwrap().push(Entry { function: function.into(), adjustment: 0 });
-            }
+        let mut path: Vec<String> =
+            header.rsplit('\'').skip(1).step_by(2).map(Into::into).collect();
+        let class = path.remove(0);
+        let mut tables = block(lines.by_ref().take_while(|line| !line.is_empty()));
+        if kind == "VFTable" {
+            tables[0].path = path;
+            owners.entry((class, None)).or_default().append(&mut tables);
+        } else {
+            owners.insert((class, path.pop().map(|base| (base, integers(header)[0]))), tables);
         }
     }
-    classes
+    owners
+}
+
+/// A table starts after its RTTI entry.
+fn block<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Table> {
+    let (mut tables, mut offsets) = (Vec::<Table>::new(), Vec::new());
+    for line in lines.map(str::trim).filter(|line| !line.starts_with("-- ")) {
+        let Some((_, text)) = line.split_once(" | ") else {
+            let table = tables.last_mut().unwrap();
+            let slot = table.slots.last_mut().unwrap();
+            let numbers = integers(line.split(']').next().unwrap());
+            if line.starts_with("[return adjustment") {
+                slot.result = if numbers == [0] { Vec::new() } else { numbers };
+                if let Some(pointer) = line.split('\'').nth(1) {
+                    *table.results.last_mut().unwrap() = pointer.split(' ').nth(1).map(Into::into);
+                }
+            } else {
+                slot.this.extend(numbers);
+            }
+            continue;
+        };
+        if text.contains("offset") {
+            offsets.extend(integers(text));
+        } else if text.ends_with(" RTTI") {
+            tables.push(Table { offsets: std::mem::take(&mut offsets), ..Table::default() });
+        } else {
+            let (result, function) = match text.split_once(" *") {
+                _ if text.starts_with("[unused] ") => (None, UNUSED),
+                Some((result, function)) => (Some(result.trim_start_matches("::")), function),
+                None => (None, text.trim_start_matches("void ")),
+            };
+            let table = tables.last_mut().unwrap();
+            table.slots.push(Entry { function: function.into(), ..Entry::default() });
+            table.results.push(result.map(Into::into));
+        }
+    }
+    tables
 }

@@ -1,0 +1,99 @@
+//! The classes for which clang is no oracle.
+
+use crate::compare::paths;
+use crate::model::Model;
+use crate::oracle::{Layout, Oracle, Table};
+use std::collections::{HashMap, HashSet};
+use vtable_abi::{Abi, ClassId};
+
+/// Whether the class may take for its primary base one that is nearly empty for only one of clang
+/// and the ABI's text. Clang goes by size. The text, g++ and we ask that every empty base be at
+/// offset 0, however large it is.
+pub fn has_disputed_primary(
+    model: &Model<'_>,
+    layouts: &HashMap<String, Layout>,
+    class: ClassId,
+) -> bool {
+    let Model { program, hierarchy, target, .. } = model;
+    let is_disputed = |&base: &ClassId| {
+        let (layout, object) = (&layouts[&program[base].qualified()], hierarchy.object(base));
+        let paths = paths(model, base);
+        let by_text = object.nonvirtual_part(0).all(|at| {
+            program[object[at].class].fields.is_empty()
+                && (at == 0 || layout.offsets[&paths[at]] == 0)
+        });
+        hierarchy.is_dynamic(base) && by_text != (layout.base_size == target.pointer_size())
+    };
+    target.abi == Abi::Itanium
+        && program[class]
+            .bases
+            .iter()
+            .all(|base| base.is_virtual || !hierarchy.is_dynamic(base.class))
+        && hierarchy.virtual_bases(class).iter().any(is_disputed)
+}
+
+/// Clang's tables of a class in address order, each Microsoft one with a subobject that has it.
+pub fn tables_by_address<'a>(
+    model: &Model<'_>,
+    clang: &'a Oracle,
+    class: ClassId,
+) -> Vec<(usize, &'a Table)> {
+    let object = model.hierarchy.object(class);
+    let step = |at, name: &String| {
+        object
+            .bases(at)
+            .find(|&base| model.program[object[base].class].qualified() == *name)
+            .unwrap()
+    };
+    let tables = clang.tables(model.program[class].qualified(), None).iter();
+    let mut tables: Vec<_> = tables.map(|table| (table.path.iter().fold(0, step), table)).collect();
+    tables.sort_by_key(|&(subobject, _)| model.layouts[class].offset_of(subobject));
+    tables
+}
+
+/// Whether one of clang's Microsoft tables lacks a covariant slot that the same table has in a
+/// direct base, so that a call through that base goes astray.
+pub fn loses_a_slot(model: &Model<'_>, clang: &Oracle, class: ClassId) -> bool {
+    let own: HashMap<_, _> = tables_by_address(model, clang, class).into_iter().collect();
+    inherited_tables(model, clang, class).iter().any(|(subobject, table)| {
+        own.get(subobject).is_some_and(|derived| !extends(derived, table))
+    })
+}
+
+/// Whether, of any two versions that the direct bases have of one table, one extends the other.
+pub fn bases_agree(model: &Model<'_>, clang: &Oracle, class: ClassId) -> bool {
+    let tables = inherited_tables(model, clang, class);
+    tables.iter().all(|(at, left)| {
+        tables
+            .iter()
+            .all(|(other, right)| at != other || extends(left, right) || extends(right, left))
+    })
+}
+
+fn inherited_tables<'a>(
+    model: &Model<'_>,
+    clang: &'a Oracle,
+    class: ClassId,
+) -> Vec<(usize, &'a Table)> {
+    let object = &model.hierarchy.object(class);
+    let of_base = |base: usize| {
+        let tables = tables_by_address(model, clang, object[base].class).into_iter();
+        tables.map(move |(at, table)| (object.embed(base, at), table))
+    };
+    object.bases(0).flat_map(of_base).collect()
+}
+
+fn extends(longer: &Table, shorter: &Table) -> bool {
+    signatures(longer).starts_with(&signatures(shorter))
+}
+
+/// The method of each slot and, for a covariant one, its result.
+fn signatures(table: &Table) -> Vec<(&str, Option<&String>)> {
+    let mut seen = HashSet::new();
+    let keys = table.slots.iter().map(|slot| {
+        let key = slot.function.trim_end_matches(" [pure]").rsplit("::").next().unwrap();
+        if key.starts_with('~') { "~" } else { key }
+    });
+    let results = keys.zip(&table.results);
+    results.map(|(key, result)| (key, result.as_ref().filter(|_| !seen.insert(key)))).collect()
+}

@@ -1,0 +1,195 @@
+//! Takes a program through clang: which classes are refused, which are set aside, and whether the
+//! others agree.
+
+use crate::compare::{self, Outcome, same};
+use crate::model::Model;
+use crate::oracle::{Clang, Errors};
+use crate::{disputes, program::Program};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Debug};
+use vtable_abi::tables::{Member, Thunk};
+use vtable_abi::{Abi, ClassId, Target};
+
+const AMBIGUOUS: &str = "has more than one final overrider";
+const CONFLICT: &str = "ambiguous vftable component";
+const CLASSES: &str = "classes";
+pub const COMPARED: &str = "compared";
+
+pub enum Failure {
+    /// The program is no C++, which is the generator's fault.
+    IllFormed(String),
+    Differs(ClassId, String),
+}
+
+/// How many classes there were of each kind.
+#[derive(Default)]
+pub struct Counts(BTreeMap<&'static str, usize>);
+
+impl Counts {
+    pub fn add(&mut self, kind: &'static str) {
+        *self.0.entry(kind).or_default() += 1;
+    }
+
+    pub fn assert_most_were_compared(&self) {
+        assert!(self.0[COMPARED] * 4 > self.0[CLASSES] * 3, "too much was set aside: {self:#?}");
+    }
+}
+
+impl Debug for Counts {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// The classes of a program that are still to be compared.
+pub struct Remaining<'a> {
+    program: &'a Program,
+    pub counts: &'a mut Counts,
+    pub classes: BTreeSet<ClassId>,
+}
+
+impl<'a> Remaining<'a> {
+    pub fn new(program: &'a Program, counts: &'a mut Counts) -> Self {
+        program.ids().for_each(|_| counts.add(CLASSES));
+        Self { program, counts, classes: program.ids().collect() }
+    }
+
+    /// Takes out a class and all that name it.
+    pub fn remove(&mut self, class: ClassId, reason: &'static str) {
+        self.classes.remove(&class);
+        self.counts.add(reason);
+        for later in class..self.program.classes.len() {
+            let is_orphan = self.program[later].mentions().any(|it| !self.classes.contains(&it));
+            if is_orphan && self.classes.remove(&later) {
+                self.counts.add("skipped: names a class that was refused or set aside");
+            }
+        }
+    }
+}
+
+pub fn program(
+    program: &Program,
+    triple: &str,
+    target: Target,
+    counts: &mut Counts,
+) -> Result<(), Failure> {
+    let clang = Clang { triple, pointer_size: target.pointer_size() };
+    let (layouts, errors) = clang.lay_out(program);
+    expect_only(&errors, AMBIGUOUS)?;
+    let model = Model::new(program, target);
+    let mut remaining = Remaining::new(program, counts);
+    for class in program.ids() {
+        if !remaining.classes.contains(&class) {
+            continue;
+        }
+        let differs = |difference| Failure::Differs(class, difference);
+        ambiguities(&model, class, errors.get(&class)).map_err(differs)?;
+        if errors.contains_key(&class) {
+            remaining.remove(class, "refused by both: no unique final overrider");
+        } else if disputes::has_disputed_primary(&model, &layouts, class) {
+            remaining.remove(class, "set aside: g++ and clang disagree on what is nearly empty");
+        } else {
+            compare::layout(&model, &layouts[&program[class].qualified()], class)
+                .map_err(differs)?;
+            if model.has_conflict(class) {
+                remaining.remove(class, conflict(&model, clang, class)?);
+            }
+        }
+    }
+
+    // Clang emits nothing after an error, so each one costs another run.
+    let oracle = loop {
+        match clang.compile(program, remaining.classes.iter().copied()) {
+            Ok(oracle) => break oracle,
+            Err(errors) => {
+                expect_only(&errors, CONFLICT)?;
+                let class = *errors.keys().next().unwrap();
+                needless_refusal(&model, clang, class)?;
+                remaining.remove(class, "set aside: clang refuses bases whose tables agree");
+            }
+        }
+    };
+    let mut matched = compare::Matched::new();
+    for class in program.ids() {
+        if !remaining.classes.contains(&class) {
+            continue;
+        }
+        if target.abi == Abi::Microsoft && disputes::loses_a_slot(&model, &oracle, class) {
+            remaining.remove(class, "set aside: clang loses a base's covariant slot");
+            continue;
+        }
+        compare::class(&model, &oracle, class, &mut matched)
+            .map_err(|it| Failure::Differs(class, it))?;
+        count_features(&model, class, remaining.counts);
+    }
+    Ok(())
+}
+
+fn expect_only(errors: &Errors, expected: &str) -> Result<(), Failure> {
+    let mut lines = errors.values().flat_map(|text| text.lines());
+    let other = lines.find(|line| line.contains(" error: ") && !line.contains(expected));
+    other.map_or(Ok(()), |line| Err(Failure::IllFormed(line.into())))
+}
+
+/// We find an ambiguity where clang does, and name candidates that it names.
+fn ambiguities(model: &Model<'_>, class: ClassId, errors: Option<&String>) -> Outcome {
+    let ours = &model.tables[class].ambiguities;
+    same("lacks a unique final overrider", !ours.is_empty(), errors.is_some())?;
+    for Member { class, method, .. } in ours.iter().flat_map(|&(left, right)| [left, right]) {
+        let (owner, errors) = (&model.program[class], errors.unwrap());
+        let ending = format!("::{}' in '{}'", owner.methods[method].name, owner.name());
+        if !errors.lines().any(|line| line.contains(" note: ") && line.ends_with(&ending)) {
+            return Err(format!("clang has no candidate that ends in {ending}\n{errors}"));
+        }
+    }
+    Ok(())
+}
+
+/// Checks that clang cannot express a class that we refuse, and says how it fails.
+fn conflict(model: &Model<'_>, clang: Clang<'_>, class: ClassId) -> Result<&'static str, Failure> {
+    let excerpt = model.program.excerpt(class);
+    let last = excerpt.classes.len() - 1;
+    match clang.compile(&excerpt, excerpt.ids()) {
+        Err(errors) => {
+            expect_only(&errors, CONFLICT).map(|()| "refused by both: covariant diamond")
+        }
+        Ok(oracle)
+            if disputes::loses_a_slot(&Model::new(&excerpt, model.target), &oracle, last) =>
+        {
+            Ok("refused by us: covariant diamond that clang miscompiles")
+        }
+        Ok(_) => Err(Failure::Differs(class, "only we refuse it".into())),
+    }
+}
+
+/// Checks that a class which only clang refuses needs no table that its bases disagree on.
+fn needless_refusal(model: &Model<'_>, clang: Clang<'_>, class: ClassId) -> Result<(), Failure> {
+    let excerpt = model.program.excerpt(class);
+    let last = excerpt.classes.len() - 1;
+    let agree = |oracle| disputes::bases_agree(&Model::new(&excerpt, model.target), &oracle, last);
+    match clang.compile(&excerpt, 0..last).is_ok_and(agree) {
+        true => Ok(()),
+        false => Err(Failure::Differs(class, "only clang refuses it".into())),
+    }
+}
+
+fn count_features(model: &Model<'_>, class: ClassId, counts: &mut Counts) {
+    let (tables, view) = (&model.tables[class], model.view(class, None));
+    let slots = || tables.tables.iter().flat_map(|table| &table.slots);
+    let has = |wanted: fn(Thunk) -> bool| slots().any(|slot| wanted(slot.thunk));
+    let features = [
+        (COMPARED, true),
+        ("compared, with a virtual base", !tables.virtual_bases.is_empty()),
+        (
+            "compared, with a virtual primary base",
+            tables.virtual_bases.iter().any(|it| it.shares.is_some()),
+        ),
+        ("compared, with a virtual thunk", has(|it| matches!(it, Thunk::Virtual { .. }))),
+        ("compared, with an unused slot", has(|it| it == Thunk::Unused)),
+        ("compared, with a vtordisp thunk", has(|it| it == Thunk::Vtordisp)),
+        ("compared, with a vtordispex thunk", has(|it| it == Thunk::VtordispEx)),
+        ("compared, with a covariant slot", view.extras.iter().any(|it| it.is_needed)),
+        ("compared, with a covariant slot that merges", view.extras.iter().any(|it| !it.is_needed)),
+    ];
+    features.into_iter().filter(|it| it.1).for_each(|(kind, _)| counts.add(kind));
+}
