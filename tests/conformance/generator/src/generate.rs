@@ -52,14 +52,14 @@ pub fn family(seed: u64, without: Without) -> Family {
     let mut among = |choices: &[u8]| pick(&mut rng, choices);
     let style = Style {
         pods: among(&[0, 10, 25]),
-        virtual_bases: among(&[0, 25, 50, 50, 80]) * u8::from(!without.virtual_bases),
+        virtual_bases: among(&[0, 30, 50, 70, 90]) * u8::from(!without.virtual_bases),
         with_fields: among(if is_mostly_empty { &[25] } else { &[15, 45, 80] }),
         with_methods: among(if is_mostly_empty { &[15] } else { &[50, 75, 95] }),
         members: among(if is_mostly_empty { &[70] } else { &[10, 30] }),
         over_aligned: among(&[0, 0, 10, 25]),
-        pointer_results: among(&[0, 25, 70]),
+        pointer_results: among(&[0, 30, 50, 80]),
         in_cpp: among(&[0, 0, 50, 50, 70]),
-        exports: among(&[0, 1]) == 1 && !without.exports,
+        exports: among(&[0, 1, 1]) == 1 && !without.exports,
     };
     let mut generator = Generator { rng, style, without, family: Family::default() };
     while generator.family.classes.len() < FAMILY_SIZE {
@@ -116,9 +116,13 @@ impl Generator {
     }
 
     fn add_bases(&mut self) {
-        let counts: &[u8] =
-            if self.id() < 3 { &[0, 0, 1] } else { &[0, 1, 1, 2, 2, 2, 3, 3, 4, 4] };
-        for _ in 0..self.pick(counts) {
+        let counts: &[usize] =
+            if self.id() < 3 { &[0, 1] } else { &[0, 1, 1, 2, 2, 2, 3, 3, 4, 4] };
+        let count = self.pick(counts);
+        for _ in 0..3 * count {
+            if self.class().bases.len() == count {
+                return;
+            }
             let Some(class) = self.earlier() else { return };
             let is_virtual = self.chance(self.style.virtual_bases);
             if self.class().bases.iter().any(|base| base.class == class) {
@@ -128,7 +132,7 @@ impl Generator {
             // C++ cannot name a direct base that is also an indirect one, so keep those rare.
             let object = Object::new(&self.family, self.id());
             let is_hidden = |base: &Base| !object.has_one(base.class);
-            if self.family[self.id()].bases.iter().any(is_hidden) && self.chance(85) {
+            if self.family[self.id()].bases.iter().any(is_hidden) && self.chance(94) {
                 self.class().bases.pop();
             }
         }
@@ -222,5 +226,64 @@ impl Generator {
                 self.class().kind = Kind::Rust;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn families() -> impl Iterator<Item = Family> {
+        (0..200).map(|seed| family(seed, Without::default()))
+    }
+
+    #[test]
+    fn families_read_back_from_their_text() {
+        for family in families() {
+            assert_eq!(family.to_string().parse(), Ok(family));
+        }
+    }
+
+    #[test]
+    fn every_feature_is_common() {
+        type Test = fn(&Family, &Class, &Object<'_>) -> bool;
+        let features: [(&str, Test); 9] = [
+            ("four bases", |_, class, _| class.bases.len() == 4),
+            ("a repeated base", |family, _, it| family.ids().any(|id| it.all(id).count() > 1)),
+            ("a diamond", |_, _, it| {
+                it.subobjects.iter().flat_map(|it| &it.bases).count() >= it.subobjects.len()
+            }),
+            ("a POD base", |family, class, _| {
+                class.bases.iter().any(|base| family[base.class].kind == Kind::Pod)
+            }),
+            ("an abstract class", |_, _, it| it.is_abstract()),
+            ("a member with virtual bases", |family, class, _| {
+                let mut members = class.parts().skip(class.bases.len());
+                members.any(|member| Object::new(family, member).virtual_bases().count() > 0)
+            }),
+            ("a result covariant through a virtual base", |family, class, it| {
+                class.virtuals().any(|own| {
+                    let theirs = it.inherited().filter(|theirs| theirs.key == own.key);
+                    let mut pairs = theirs.filter_map(|theirs| own.pointee.zip(theirs.pointee));
+                    pairs.any(|(ours, base)| {
+                        Object::new(family, ours).virtual_bases().any(|it| it == base)
+                    })
+                })
+            }),
+            ("Rust on C++ on Rust", |family, class, _| alternates(family, class, Kind::Rust, 2)),
+            ("C++ on Rust on C++", |family, class, _| alternates(family, class, Kind::Cpp, 2)),
+        ];
+        let families: Vec<Family> = families().collect();
+        for (feature, test) in features {
+            let has_it = |it: &&Family| it.ids().any(|id| test(it, &it[id], &Object::new(it, id)));
+            let count = families.iter().filter(has_it).count();
+            assert!(count >= 10, "only {count} families have {feature}");
+        }
+    }
+
+    fn alternates(family: &Family, class: &Class, kind: Kind, changes: usize) -> bool {
+        let other = if kind == Kind::Rust { Kind::Cpp } else { Kind::Rust };
+        let continues = |base: &Base| alternates(family, &family[base.class], other, changes - 1);
+        class.kind == kind && (changes == 0 || class.bases.iter().any(continues))
     }
 }

@@ -7,7 +7,7 @@ mod rust;
 mod shrink;
 mod text;
 
-use batch::{Counts, Toolchain, Verdict};
+use batch::{Counts, Failure, Toolchain, Verdict};
 use conformance_harness::family::Family;
 use generate::{FAMILY_SIZE, Without};
 use std::{collections::BTreeMap, error::Error, fs, path::PathBuf, process::ExitCode};
@@ -96,16 +96,21 @@ impl Totals {
 
     fn print(&self) {
         let Counts { classes, objects, comparisons, aside } = &self.passed;
-        println!(
+        eprintln!(
             "{} families passed and {} failed: {classes} classes executed, {objects} as complete \
              objects, {comparisons} comparisons",
             self.families, self.failed
         );
-        aside.iter().for_each(|(reason, steps)| println!("  {steps} steps set aside: {reason}"));
+        aside.iter().for_each(|(reason, steps)| eprintln!("  {steps} steps set aside: {reason}"));
         for (reason, families) in &self.refused {
-            println!("  {families} families set aside: {reason}");
+            eprintln!("  {families} families set aside: {reason}");
         }
     }
+}
+
+/// In the notation that `--file` reads.
+fn print_failure(origin: &str, failure: &Failure, family: &Family) {
+    println!("# FAILED {origin}: {}\n{family}", failure.message.trim().replace('\n', "\n# "));
 }
 
 /// Returns whether every family passed.
@@ -130,14 +135,14 @@ fn run(options: &Options) -> Result<bool, Box<dyn Error>> {
                 }
                 Verdict::Refused(reason) => *totals.refused.entry(reason).or_default() += 1,
                 Verdict::Failed(failure) => {
-                    println!("# FAILED {}: {}\n{}", origins[at], failure.message, families[at]);
+                    print_failure(&origins[at], &failure, &families[at]);
                     if !options.keep_going {
                         let (family, failure) =
                             shrink::shrink(&options.toolchain, families[at].clone(), failure)?;
                         let name = batch::namespace(0);
                         println!("// Rust\n{}", rust::source(&family, &name));
                         println!("// C++\n{}", cpp::source(&family, &name));
-                        println!("# Shrunk: {}\n{family}", failure.message);
+                        print_failure("after shrinking", &failure, &family);
                         return Ok(false);
                     }
                     (executed, totals.failed) = (FAMILY_SIZE, totals.failed + 1);
