@@ -9,5 +9,8 @@ mod classes {}
 #[doc = include_str!("cpp.md")]
 mod cpp {}
 
+#[doc = include_str!("subclassing.md")]
+mod subclassing {}
+
 #[doc = include_str!("targets.md")]
 mod targets {}

@@ -5,6 +5,7 @@ mod loading;
 mod package;
 
 use package::{LINUX, MINGW, Package, ROOT, run};
+use std::os::unix::process::ExitStatusExt;
 
 /// How the program gets its C++ half.
 enum Cpp {
@@ -37,6 +38,22 @@ fn inheriting_from_a_table_that_nothing_defines_is_a_link_error() {
     let mut cargo = Package::new("missing", LINUX).cargo_run("program/missing.rs", &[]);
     let errors = String::from_utf8(cargo.output().unwrap().stderr).unwrap();
     assert!(errors.contains("linking with") && errors.contains("vtable for Hidden"), "{errors}");
+}
+
+#[test]
+fn a_library_without_rtti_runs_a_subclass_and_never_sees_its_panic() {
+    let package = Package::new("bare", LINUX);
+    let mut compiler = package.gcc();
+    compiler.arg("-fno-rtti");
+    package.archive(compiler, "program/bare.cpp");
+    let mut cargo = package.cargo_run("program/bare.rs", &["static=cpp", "stdc++"]);
+    assert_eq!(run(&mut cargo), "102");
+
+    const SIGABRT: i32 = 6;
+    let failed = cargo.args(["--", "panic"]).output().unwrap();
+    let errors = String::from_utf8_lossy(&failed.stderr);
+    assert_eq!((failed.status.signal(), &*failed.stdout), (Some(SIGABRT), &[][..]), "{errors}");
+    assert!(errors.contains("too many") && errors.contains("panic in Doubler::item"), "{errors}");
 }
 
 const SHARED: Cpp = Cpp::WithRuntime("stdc++");
