@@ -9,7 +9,7 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use vtable_abi::names::{Keyword, Name};
 use vtable_abi::{Arch, Os, Target};
 
-use crate::inspect::model::{Abi, Binary, Class, ClassId, Slot, SlotKind};
+use crate::inspect::model::{Abi, Binary, Class, ClassId, Slot, SlotKind, Table};
 use crate::inspect::names::{self, last_outside_brackets};
 
 /// Rust's keywords, and the names that a class or the prelude already has.
@@ -23,6 +23,7 @@ pub fn print(out: &mut dyn Write, binary: &Binary, classes: &[&Class]) -> Result
     let mut printer = Printer {
         binary,
         slots: known_slots(binary),
+        derived: derived_tables(binary),
         names: HashMap::new(),
         methods: HashMap::new(),
     };
@@ -48,6 +49,7 @@ struct Printer<'b> {
     binary: &'b Binary,
     /// The slots of each class's first table.
     slots: Vec<&'b [Slot]>,
+    derived: Vec<Vec<&'b Table>>,
     names: HashMap<ClassId, String>,
     /// The methods that each class has declared.
     methods: HashMap<ClassId, Vec<String>>,
@@ -134,13 +136,13 @@ impl<'b> Printer<'b> {
                 let name = name.filter(|name| !name.is_empty() && name != "operator");
                 let name = unique(name.unwrap_or_else(|| format!("slot_{index}")), &mut taken);
                 let parameters = member.and_then(|it| parameters(&it.signature));
-                let place =
-                    slot.address.filter(|_| member.is_none()).map(|it| format!("At {it:#x}."));
-                let label =
-                    Some(slot.label()).filter(|it| !it.is_empty()).map(|it| format!("`{it}`"));
-                let notes: Vec<_> = label.into_iter().chain(place).collect();
-                lines.push(format!("/// {}", notes.join(" ")));
-                let parameters = parameters.unwrap_or_else(|| " /* , … */".into());
+                lines.push(match (member, slot.address) {
+                    (Some(it), _) => format!("/// `{}{}`", it.method, it.signature),
+                    (None, Some(at)) if slot.label().is_empty() => format!("/// At {at:#x}"),
+                    (None, _) => format!("/// `{}`", slot.label()),
+                });
+                let parameters =
+                    parameters.unwrap_or_else(|| " /* and unknown parameters */".into());
                 lines.push(format!(
                     "#[virt(slot = {index})] pub unsafe fn {name}(&self{parameters});"
                 ));
@@ -160,14 +162,20 @@ impl<'b> Printer<'b> {
                 slots.iter().position(|slot| slot.kind == SlotKind::DeletingDestructor)?;
             deleting.checked_sub(usize::from(class.abi == Abi::Itanium))
         };
-        find(self.slots[class.id]).or_else(|| {
-            let mut tables = self.binary.classes[class.id..].iter().flat_map(|derived| {
-                let parts = derived.parts.iter().filter(|part| part.class == class.id);
-                parts.filter_map(|part| derived.table_at(part.offset?))
-            });
-            tables.find_map(|table| find(&table.slots))
-        })
+        let derived = self.derived[class.id].iter().map(|table| &*table.slots);
+        [self.slots[class.id]].into_iter().chain(derived).find_map(find)
     }
+}
+
+/// For each class, the tables of subclasses that extend its first table.
+fn derived_tables(binary: &Binary) -> Vec<Vec<&Table>> {
+    let mut tables = vec![Vec::new(); binary.classes.len()];
+    for class in &binary.classes {
+        for table in &class.tables {
+            class.bases_at(table.offset).for_each(|part| tables[part.class].push(table));
+        }
+    }
+    tables
 }
 
 /// The slots of each class. An optimiser drops the table of a class that is only ever a base, and
@@ -247,9 +255,10 @@ fn identifier(text: &str) -> String {
 }
 
 fn unique(name: String, taken: &mut HashSet<String>) -> String {
-    let mut candidate = name.clone();
+    let is_reserved = RESERVED.split(' ').any(|word| word == name);
+    let mut candidate = if is_reserved { format!("{name}_") } else { name.clone() };
     let mut number = 1;
-    while RESERVED.split(' ').any(|word| word == candidate) || !taken.insert(candidate.clone()) {
+    while !taken.insert(candidate.clone()) {
         number += 1;
         candidate = format!("{name}{number}");
     }
