@@ -84,6 +84,10 @@ struct Entry {
     has_virtual_destructor: bool,
     nonvirtual_count: usize,
     virtual_bases: Vec<ClassId>,
+    /// The subobject of each virtual base, in the same order.
+    roots: Vec<usize>,
+    /// The same by [`ClassId`].
+    root_of: Vec<Option<usize>>,
     construction_order: Vec<ClassId>,
 }
 
@@ -118,6 +122,16 @@ impl Hierarchy {
             extend_distinct(&mut construction_order, entry.construction_order.iter().chain(own));
         }
 
+        let nonvirtual_count =
+            nonvirtual().fold(1, |sum: usize, base| sum.saturating_add(base.nonvirtual_count));
+        let (mut roots, mut root_of, mut next) = (Vec::new(), Vec::new(), nonvirtual_count);
+        for &base in &virtual_bases {
+            root_of.resize(root_of.len().max(base + 1), None);
+            root_of[base] = Some(next);
+            roots.push(next);
+            next = next.saturating_add(self.nonvirtual_count(base));
+        }
+
         let (mut keys, mut virtuals) = (Vec::new(), BTreeMap::new());
         for (index, method) in class.methods.iter().enumerate() {
             let next = self.keys.len();
@@ -128,8 +142,9 @@ impl Hierarchy {
             is_polymorphic: !virtuals.is_empty() || bases().any(|(_, base)| base.is_polymorphic),
             has_data: class.has_fields || nonvirtual().any(|base| base.has_data),
             has_virtual_destructor: inherits_destructor || declares_destructor,
-            nonvirtual_count: nonvirtual()
-                .fold(1, |sum, base| sum.saturating_add(base.nonvirtual_count)),
+            nonvirtual_count,
+            roots,
+            root_of,
             keys,
             virtuals,
             virtual_bases,
@@ -196,6 +211,16 @@ impl Hierarchy {
         Object::new(self, class)
     }
 
+    /// The number that a class gives one of its virtual bases.
+    fn root_of(&self, class: ClassId, base: ClassId) -> Option<usize> {
+        *self.entries[class].root_of.get(base)?
+    }
+
+    /// One more than the largest [`Key`].
+    pub(crate) fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
     pub(crate) fn key(&self, class: ClassId, method: usize) -> Key {
         self.entries[class].keys[method]
     }
@@ -225,9 +250,10 @@ pub(crate) fn extend_distinct<'a>(
     list: &mut Vec<ClassId>,
     classes: impl IntoIterator<Item = &'a ClassId>,
 ) {
-    for class in classes {
-        if !list.contains(class) {
-            list.push(*class);
-        }
-    }
+    let mut is_listed = Vec::new();
+    list.extend(classes);
+    list.retain(|&class| {
+        is_listed.resize(is_listed.len().max(class + 1), false);
+        !core::mem::replace(&mut is_listed[class], true)
+    });
 }

@@ -1,7 +1,7 @@
 //! The subobjects of a complete object, and how they relate.
 
 use super::{ClassId, Hierarchy};
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 use core::ops::{Deref, Range};
 
 /// The class itself or one occurrence of a base in it.
@@ -21,15 +21,13 @@ pub struct Subobject {
 pub struct Object<'a> {
     pub(crate) hierarchy: &'a Hierarchy,
     subobjects: Vec<Subobject>,
-    virtual_bases: BTreeMap<ClassId, usize>,
 }
 
 impl<'a> Object<'a> {
     pub(super) fn new(hierarchy: &'a Hierarchy, class: ClassId) -> Self {
-        let mut object = Self { hierarchy, subobjects: Vec::new(), virtual_bases: BTreeMap::new() };
+        let mut object = Self { hierarchy, subobjects: Vec::new() };
         object.add_root(class);
         for &base in hierarchy.virtual_bases(class) {
-            object.virtual_bases.insert(base, object.len());
             object.add_root(base);
         }
         object
@@ -52,7 +50,7 @@ impl<'a> Object<'a> {
     /// # Panics
     /// If the class is no virtual base of the object.
     pub fn virtual_base(&self, class: ClassId) -> usize {
-        self.virtual_bases[&class]
+        self.hierarchy.root_of(self[0].class, class).expect("the class is a virtual base")
     }
 
     /// Whether the subobject is itself a virtual base.
@@ -81,29 +79,25 @@ impl<'a> Object<'a> {
     ///
     /// # Panics
     /// If that class has no such subobject.
-    pub fn embed(&self, outer: usize, mut inner: usize) -> usize {
-        let mut virtual_bases = self.hierarchy.virtual_bases(self[outer].class).iter();
-        let mut part = self.nonvirtual_part(outer);
-        while inner >= part.len() {
-            inner -= part.len();
-            let next = virtual_bases.next().expect("the subobject is within the base");
-            part = self.nonvirtual_part(self.virtual_base(*next));
-        }
-        part.start + inner
+    pub fn embed(&self, outer: usize, inner: usize) -> usize {
+        let entry = &self.hierarchy.entries[self[outer].class];
+        let (root, number) = match entry.roots.partition_point(|&root| root <= inner) {
+            0 => (outer, inner),
+            after => {
+                (self.virtual_base(entry.virtual_bases[after - 1]), inner - entry.roots[after - 1])
+            }
+        };
+        assert!(number < self.nonvirtual_part(root).len(), "the subobject is within the base");
+        root + number
     }
 
     /// The inverse of [`Self::embed`]. `None` if `subobject` is neither `outer` nor a base of it.
     pub fn within(&self, outer: usize, subobject: usize) -> Option<usize> {
-        let virtual_bases = self.hierarchy.virtual_bases(self[outer].class).iter();
-        let roots = [outer].into_iter().chain(virtual_bases.map(|&base| self.virtual_base(base)));
-        let mut before = 0;
-        for part in roots.map(|root| self.nonvirtual_part(root)) {
-            if part.contains(&subobject) {
-                return Some(before + subobject - part.start);
-            }
-            before += part.len();
+        if self.nonvirtual_part(outer).contains(&subobject) {
+            return Some(subobject - outer);
         }
-        None
+        let root = self[subobject].root;
+        Some(self.hierarchy.root_of(self[outer].class, self[root].class)? + subobject - root)
     }
 
     /// Whether `inner` is `outer` or a base of it.

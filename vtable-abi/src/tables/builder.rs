@@ -45,16 +45,20 @@ impl<'a> Builder<'a> {
         Some(self.object.embed(subobject, self.tables_of(subobject).primary_base?))
     }
 
-    /// The outermost subobject that has this one's vptr.
-    pub fn head(&self, mut subobject: usize) -> usize {
-        loop {
-            let holder = match self.object[subobject].parent {
-                Some(parent) => (self.primary_of(parent) == Some(subobject)).then_some(parent),
-                None => self.result.virtual_base(subobject).and_then(|base| base.shares),
-            };
-            let Some(holder) = holder else { return subobject };
-            subobject = holder;
+    /// For each subobject, the outermost one that has its vptr.
+    pub fn heads(&self) -> Vec<usize> {
+        let holder = |subobject: usize| match self.object[subobject].parent {
+            Some(parent) => (self.primary_of(parent) == Some(subobject)).then_some(parent),
+            None => self.result.virtual_base(subobject).and_then(|base| base.shares),
+        };
+        let mut heads: Vec<usize> =
+            (0..self.object.len()).map(|at| holder(at).unwrap_or(at)).collect();
+        for at in 0..heads.len() {
+            while heads[at] != heads[heads[at]] {
+                heads[at] = heads[heads[at]];
+            }
         }
+        heads
     }
 
     pub fn method(&self, member: Member) -> &'a Method {

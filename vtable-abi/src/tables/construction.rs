@@ -7,7 +7,7 @@
 
 use super::{Origin, Table, Tables, builder::Builder, itanium};
 use crate::{Abi, ClassId, Hierarchy};
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 /// The construction tables and the VTT of a complete object.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -92,6 +92,9 @@ pub fn construction(
     class: ClassId,
     abi: Abi,
 ) -> Construction {
+    if built[class].virtual_bases.is_empty() {
+        return Construction::default();
+    }
     let mut complete = Builder::new(hierarchy, class, built);
     complete.result.virtual_bases.clone_from(&built[class].virtual_bases);
     let mut result = Construction::default();
@@ -120,9 +123,10 @@ fn add_entries(
     level: &Builder<'_>,
     tables: &[Table],
 ) {
+    let (heads, mut table_at) = (level.heads(), vec![0; level.object.len()]);
+    tables.iter().enumerate().for_each(|(index, table)| table_at[table.subobject] = index);
     for &(subobject, index) in &level.tables_of(0).vtt_entries {
-        let head = level.head(subobject);
-        let table = tables.iter().take_while(|table| table.subobject != head).count();
+        let table = table_at[heads[subobject]];
         vtt.resize(vtt.len().max(start + index + 1), VttEntry::default());
         vtt[start + index] = VttEntry { group, table };
     }
@@ -147,7 +151,8 @@ fn level<'a>(complete: &Builder<'a>, base: usize, abi: Abi) -> Builder<'a> {
             level.add_table(*subobject, Some(Origin { subobject: 0, class, table }));
         }
     }
-    let is_in_vtt = |table: &Table| own.vtt_entries.iter().any(|&(at, _)| at == table.subobject);
-    level.result.tables.retain(is_in_vtt);
+    let mut is_in_vtt = vec![false; level.object.len()];
+    own.vtt_entries.iter().for_each(|&(at, _)| is_in_vtt[at] = true);
+    level.result.tables.retain(|table| is_in_vtt[table.subobject]);
     level
 }

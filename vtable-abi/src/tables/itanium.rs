@@ -1,6 +1,6 @@
 //! Itanium C++ ABI, sections 2.4 (primary bases) and 2.5.
 
-use super::{Member, Origin, Position, Role, Thunk, builder::Builder, overriders::declaration};
+use super::{Member, Origin, Position, Role, Thunk, builder::Builder};
 use crate::{Abi, DESTRUCTOR, hierarchy::Key};
 use alloc::{collections::BTreeMap, collections::BTreeSet, vec::Vec};
 
@@ -56,8 +56,7 @@ fn share_virtual_bases(builder: &mut Builder<'_>) {
     }
     for holder in builder.object.graph_order() {
         let primary = builder.primary_of(holder);
-        let mut bases = builder.result.virtual_bases.iter_mut();
-        if let Some(base) = bases.find(|base| Some(base.subobject) == primary) {
+        if let Some(base) = primary.and_then(|it| builder.result.virtual_base_mut(it)) {
             base.shares.get_or_insert(holder);
         }
     }
@@ -70,9 +69,9 @@ pub(super) fn add_tables(builder: &mut Builder<'_>, sources: &[usize], first: Op
     for (subobject, origin) in sources.iter().flat_map(|&base| builder.origins_in(base)) {
         origins.entry(subobject).or_insert(origin);
     }
-    for subobject in 0..builder.object.len() {
+    for (subobject, head) in builder.heads().into_iter().enumerate() {
         let class = builder.object[subobject].class;
-        if builder.hierarchy.is_dynamic(class) && builder.head(subobject) == subobject {
+        if builder.hierarchy.is_dynamic(class) && head == subobject {
             let source = if subobject == 0 { first } else { Some(subobject) };
             let own =
                 |at: usize| Origin { subobject: at, class: builder.object[at].class, table: 0 };
@@ -118,7 +117,7 @@ pub(super) fn finish(builder: &mut Builder<'_>, is_virtual_base: bool) {
     if builder.result.virtual_bases.is_empty() {
         return;
     }
-    let mut words = BTreeMap::new();
+    let (mut words, heads) = (BTreeMap::new(), builder.heads());
     for table in 0..builder.result.tables.len() {
         let head = builder.result.tables[table].subobject;
         let is_virtual = builder.object.is_virtual(head) || (head == 0 && is_virtual_base);
@@ -127,8 +126,9 @@ pub(super) fn finish(builder: &mut Builder<'_>, is_virtual_base: bool) {
             let word = -1 - (Abi::Itanium.table_prefix() + index) as isize;
             offsets.push(match entry {
                 Entry::VirtualBase(base) => {
-                    let mut bases = builder.result.virtual_bases.iter_mut().filter(|_| head == 0);
-                    if let Some(found) = bases.find(|found| found.subobject == base) {
+                    if head == 0
+                        && let Some(found) = builder.result.virtual_base_mut(base)
+                    {
                         found.entry = word;
                     }
                     base
@@ -144,12 +144,12 @@ pub(super) fn finish(builder: &mut Builder<'_>, is_virtual_base: bool) {
     builder.set_thunks(|builder, table, slot| {
         let (from, to) = (slot.declared.subobject, slot.overrider.subobject);
         let base = builder.object[from].root;
-        let thunk = if builder.head(from) != table.subobject {
+        let thunk = if heads[from] != table.subobject {
             Thunk::Unused
-        } else if builder.object[to].root == base || builder.head(to) == table.subobject {
+        } else if builder.object[to].root == base || heads[to] == table.subobject {
             Thunk::Fixed
         } else {
-            Thunk::Virtual { base, word: words[&(builder.head(base), builder.key(slot.declared))] }
+            Thunk::Virtual { base, word: words[&(heads[base], builder.key(slot.declared))] }
         };
         (thunk, true)
     });
@@ -171,9 +171,12 @@ fn prefix(builder: &Builder<'_>, head: usize, is_virtual: bool) -> Vec<Entry> {
         core::iter::successors(Some(head), |&at| builder.primary_of(at)).collect();
     let (mut entries, mut bases, mut keys) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for &level in chain.iter().rev() {
-        let new = builder.hierarchy.virtual_bases(object[level].class).iter();
-        let new = new.filter(|&&base| bases.insert(base));
-        entries.extend(new.map(|&base| Entry::VirtualBase(object.virtual_base(base))));
+        // A class has every virtual base that its primary base has.
+        let all = builder.hierarchy.virtual_bases(object[level].class);
+        if all.len() > bases.len() {
+            let new = all.iter().filter(|&&base| bases.insert(base));
+            entries.extend(new.map(|&base| Entry::VirtualBase(object.virtual_base(base))));
+        }
         if if level == head { is_virtual } else { object.is_virtual(level) } {
             add_calls(builder, level, &mut keys, &mut entries);
         }
@@ -189,9 +192,8 @@ fn add_calls(builder: &Builder<'_>, at: usize, keys: &mut BTreeSet<Key>, entries
     for base in nonvirtual().filter(|&base| Some(base) == primary) {
         add_calls(builder, base, keys, entries);
     }
-    let new = hierarchy.virtuals(class).map(|method| hierarchy.key(class, method));
-    let new = new.filter(|&key| keys.insert(key));
-    entries.extend(new.filter_map(|key| declaration(object, at, key)).map(Entry::Call));
+    let new = hierarchy.virtuals(class).filter(|&method| keys.insert(hierarchy.key(class, method)));
+    entries.extend(new.map(|method| Entry::Call(Member { subobject: at, class, method })));
     for base in nonvirtual().filter(|&base| Some(base) != primary) {
         add_calls(builder, base, keys, entries);
     }

@@ -192,6 +192,11 @@ impl Tables {
         Some(&self.virtual_bases[index.ok()?])
     }
 
+    fn virtual_base_mut(&mut self, subobject: usize) -> Option<&mut VirtualBase> {
+        let index = self.virtual_bases.binary_search_by_key(&subobject, |base| base.subobject);
+        Some(&mut self.virtual_bases[index.ok()?])
+    }
+
     /// The subobject that a method's own code takes as `this`. Microsoft's is the base whose table
     /// it is called through, at the offset that it has in a complete object. A destructor goes by
     /// whole virtual bases.

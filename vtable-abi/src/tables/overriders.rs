@@ -1,12 +1,14 @@
 //! Final overriders, by C++'s \[class.virtual\].
 
 use super::Member;
-use crate::{Object, hierarchy::Key};
-use alloc::{collections::BTreeMap, vec::Vec};
+use crate::{Object, Subobject, hierarchy::Key};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
 
 /// Finds the overriders that come from outside a virtual base.
 #[derive(Default)]
 pub(super) struct Dominance {
+    /// By key: the virtual methods of all subobjects. Filled on first use.
+    declarations: Vec<Vec<Member>>,
     /// By virtual base and key: the overriders that no other one dominates.
     found: BTreeMap<(usize, Key), Vec<Member>>,
 }
@@ -17,14 +19,31 @@ pub(super) fn declaration(object: &Object<'_>, subobject: usize, key: Key) -> Op
     Some(Member { subobject, class, method: object.hierarchy.find_virtual(class, key)? })
 }
 
+fn declarations(object: &Object<'_>) -> Vec<Vec<Member>> {
+    let mut by_key = vec![Vec::new(); object.hierarchy.key_count()];
+    for (subobject, &Subobject { class, .. }) in object.iter().enumerate() {
+        for method in object.hierarchy.virtuals(class) {
+            by_key[object.hierarchy.key(class, method)].push(Member { subobject, class, method });
+        }
+    }
+    by_key
+}
+
 impl Dominance {
     /// The final overrider of the methods with this key in the virtual base `root`, unless it lies
     /// within that base.
     pub(super) fn outside(&mut self, object: &Object<'_>, root: usize, key: Key) -> Option<Member> {
+        if self.declarations.is_empty() {
+            self.declarations = declarations(object);
+        }
+        let declarations = match &self.declarations[key][..] {
+            [_] => return None,
+            [own, ..] if own.subobject == 0 => return (root != 0).then_some(*own),
+            several => several,
+        };
         let search = || {
             let mut undominated: Vec<Member> = Vec::new();
-            let declarations = (0..object.len()).filter_map(|at| declaration(object, at, key));
-            for found in declarations.filter(|found| found.subobject != root) {
+            for &found in declarations.iter().filter(|found| found.subobject != root) {
                 if object.contains(found.subobject, root)
                     && !undominated.iter().any(|it| object.contains(it.subobject, found.subobject))
                 {
@@ -40,9 +59,11 @@ impl Dominance {
     /// The final overrider of a method.
     pub(super) fn overrider(&mut self, object: &Object<'_>, method: Member) -> Member {
         let key = object.hierarchy.key(method.class, method.method);
-        let parents = core::iter::successors(Some(method.subobject), |&at| object[at].parent);
-        let inside = || parents.filter_map(|at| declaration(object, at, key)).last();
-        self.outside(object, object[method.subobject].root, key).or_else(inside).unwrap_or(method)
+        let outside = self.outside(object, object[method.subobject].root, key);
+        // The outermost of its parents has the lowest number.
+        let is_parent =
+            |it: &Member| object.nonvirtual_part(it.subobject).contains(&method.subobject);
+        outside.or_else(|| self.declarations[key].iter().copied().find(is_parent)).unwrap_or(method)
     }
 
     /// The first two candidates of each method that was found to have several.

@@ -12,6 +12,8 @@ use vtable_abi::{Abi, ClassId, Target};
 
 const AMBIGUOUS: &str = "has more than one final overrider";
 const CONFLICT: &str = "ambiguous vftable component";
+/// On 32-bit Microsoft, virtual bases can leave the size of a class unaligned.
+const ODD_SIZE: &str = "isn't a multiple of its alignment";
 const CLASSES: &str = "classes";
 pub const COMPARED: &str = "compared";
 
@@ -56,7 +58,9 @@ impl<'a> Remaining<'a> {
 
     /// Takes out a class and all that name it.
     pub fn remove(&mut self, class: ClassId, reason: &'static str) {
-        self.classes.remove(&class);
+        if !self.classes.remove(&class) {
+            return;
+        }
         self.counts.add(reason);
         for later in class..self.program.classes.len() {
             let is_orphan = self.program[later].mentions().any(|it| !self.classes.contains(&it));
@@ -74,10 +78,14 @@ pub fn program(
     counts: &mut Counts,
 ) -> Result<(), Failure> {
     let clang = Clang { triple, pointer_size: target.pointer_size() };
-    let (layouts, errors) = clang.lay_out(program);
+    let (layouts, mut errors) = clang.lay_out(program);
+    let mut remaining = Remaining::new(program, counts);
+    for (&class, _) in errors.iter().filter(|(_, text)| text.contains(ODD_SIZE)) {
+        remaining.remove(class, "set aside: clang has no array of a class with an odd size");
+    }
+    errors.retain(|class, _| remaining.classes.contains(class));
     expect_only(&errors, AMBIGUOUS)?;
     let model = Model::new(program, target);
-    let mut remaining = Remaining::new(program, counts);
     for class in program.ids() {
         if !remaining.classes.contains(&class) {
             continue;
@@ -114,12 +122,14 @@ pub fn program(
         if !remaining.classes.contains(&class) {
             continue;
         }
+        let differs = |difference| Failure::Differs(class, difference);
         if target.abi == Abi::Microsoft && disputes::loses_a_slot(&model, &oracle, class) {
+            same("its bases' tables agree", true, disputes::bases_agree(&model, &oracle, class))
+                .map_err(differs)?;
             remaining.remove(class, "set aside: clang loses a base's covariant slot");
             continue;
         }
-        compare::class(&model, &oracle, class, &mut matched)
-            .map_err(|it| Failure::Differs(class, it))?;
+        compare::class(&model, &oracle, class, &mut matched).map_err(differs)?;
         count_features(&model, class, remaining.counts);
     }
     Ok(())

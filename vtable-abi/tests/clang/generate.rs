@@ -31,8 +31,8 @@ pub fn program(seed: u64, count: usize) -> Program {
     generator.program
 }
 
-/// Percentages that differ between families, because the rules for empty classes and those for
-/// tables each show only where such classes are dense.
+/// Percentages that differ between families, because the rules for empty classes, for tables and
+/// for covariant results each show only where such classes are dense.
 #[derive(Default)]
 struct Family {
     /// Its well-formed classes so far.
@@ -78,13 +78,17 @@ impl Generator {
         self.family = Family {
             members: Vec::new(),
             virtual_bases: self.pick(&[0, 25, 50, 50, 85]),
-            covariant: self.pick(&[0, 0, 20, 60]),
+            covariant: self.pick(&[0, 0, 20]),
             with_fields: if is_mostly_empty { 25 } else { self.pick(&[5, 20, 45, 80]) },
             with_methods: self.pick(if is_mostly_empty { &[3, 3, 25] } else { &[25, 60, 90] }),
             over_aligned: self.pick(&[0, 10, 30]),
             class_typed: if is_mostly_empty { 95 } else { 40 },
             arrays: if is_mostly_empty { 60 } else { 25 },
         };
+        if self.chance(20) {
+            (self.family.with_methods, self.family.covariant) = (65, 100);
+            self.family.virtual_bases = self.pick(&[40, 70]);
+        }
     }
 
     fn add_class(&mut self) {

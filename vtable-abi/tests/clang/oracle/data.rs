@@ -108,6 +108,9 @@ fn split_list(text: &str) -> Vec<&str> {
 
 /// The values in `TYPE CONSTANT`.
 fn flatten(typed: &str, pointer_size: usize) -> Vec<Value> {
+    if let Some(array) = typed.strip_suffix(" x i32] zeroinitializer") {
+        return (0..integers(array)[0]).map(|_| Value::Number { bytes: 4, value: 0 }).collect();
+    }
     let opening = match typed.chars().last() {
         Some('}') => '{',
         Some(']') => '[',
