@@ -1,5 +1,6 @@
 //! `cargo vtable`: the command-line tools of `vtable-rt`, one module for each subcommand.
 
+mod header;
 mod inspect;
 mod output;
 
@@ -13,6 +14,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo-vtable", bin_name = "cargo vtable", version)]
 enum Command {
+    Header(header::Args),
     Inspect(inspect::Args),
 }
 
@@ -23,6 +25,7 @@ fn main() -> ExitCode {
         arguments.remove(1);
     }
     let result = match Command::parse_from(arguments) {
+        Command::Header(args) => header::run(&args),
         Command::Inspect(args) => inspect::run(&args),
     };
     result.unwrap_or_else(|error| {

@@ -99,9 +99,9 @@ impl Anatomy {
         self.is_record
     }
 
-    /// Whether [`Target::returns_odd_records_indirectly`] applies to it.
+    /// Whether [`Target::returns_odd_records_indirectly`] applies to it, and rustc would not.
     pub const fn is_odd_record(self) -> bool {
-        self.has_odd_part
+        self.has_odd_part && fits_register(self.size)
     }
 
     /// How many of ARM64's floating-point registers it asks for.

@@ -31,18 +31,18 @@ const FUNDAMENTAL: [(&str, &str, &str); 23] = [
 
 /// The alias, and what it means on 32-bit targets, 64-bit Linux, Apple and 64-bit Windows.
 const ALIASES: [(&str, [&str; 4]); 12] = [
-    ("std::int8_t", ["signed char"; 4]),
-    ("std::uint8_t", ["unsigned char"; 4]),
-    ("std::int16_t", ["short"; 4]),
-    ("std::uint16_t", ["unsigned short"; 4]),
-    ("std::int32_t", ["int"; 4]),
-    ("std::uint32_t", ["unsigned int"; 4]),
-    ("std::int64_t", ["long long", "long", "long long", "long long"]),
-    ("std::uint64_t", [LONGEST, "unsigned long", LONGEST, LONGEST]),
-    ("std::ptrdiff_t", SIGNED_WORD),
-    ("std::intptr_t", SIGNED_WORD),
-    ("std::size_t", UNSIGNED_WORD),
-    ("std::uintptr_t", UNSIGNED_WORD),
+    ("int8_t", ["signed char"; 4]),
+    ("uint8_t", ["unsigned char"; 4]),
+    ("int16_t", ["short"; 4]),
+    ("uint16_t", ["unsigned short"; 4]),
+    ("int32_t", ["int"; 4]),
+    ("uint32_t", ["unsigned int"; 4]),
+    ("int64_t", ["long long", "long", "long long", "long long"]),
+    ("uint64_t", [LONGEST, "unsigned long", LONGEST, LONGEST]),
+    ("ptrdiff_t", SIGNED_WORD),
+    ("intptr_t", SIGNED_WORD),
+    ("size_t", UNSIGNED_WORD),
+    ("uintptr_t", UNSIGNED_WORD),
 ];
 const LONGEST: &str = "unsigned long long";
 const SIGNED_WORD: [&str; 4] = ["int", "long", "long", "long long"];
@@ -58,11 +58,11 @@ impl Builtin {
     pub(super) const BOOL: Self = Self("bool");
     pub(super) const INT: Self = Self("int");
 
-    /// The type with this usual spelling. An alias may lack its `std::`.
+    /// The type with this usual spelling. An alias may have `std::` or not.
     pub fn named(spelling: &str) -> Option<Self> {
         let known = FUNDAMENTAL.iter().map(|row| row.0).chain(ALIASES.iter().map(|row| row.0));
         let mut known = known.map(Self);
-        known.find(|it| it.0 == spelling || it.0.strip_prefix("std::") == Some(spelling))
+        known.find(|it| it.0.trim_start_matches("std::") == spelling.trim_start_matches("std::"))
     }
 
     /// The usual spelling.

@@ -6,7 +6,6 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 /// Microsoft replaces symbols of about this length by a hash.
 const MAX_LENGTH: usize = 4000;
 const MAX_DEPTH: usize = 64;
-const KEYWORDS: [Keyword; 4] = [Keyword::Class, Keyword::Struct, Keyword::Union, Keyword::Enum];
 /// The words that combine into a fundamental type.
 const SPECIFIERS: [&str; 8] =
     ["signed", "unsigned", "short", "long", "int", "char", "double", "__int128"];
@@ -228,7 +227,7 @@ impl<'a> Parser<'a> {
         if !words.is_empty() {
             return fundamental(&words).map(Type::Builtin).ok_or_else(|| start.expected("a type"));
         }
-        let keyword = KEYWORDS.into_iter().find(|keyword| self.eat_word(keyword.spelling()));
+        let keyword = Keyword::ALL.into_iter().find(|keyword| self.eat_word(keyword.spelling()));
         let name = self.name(keyword)?;
         Ok(Builtin::named(&format!("{name}")).map_or(Type::Named(name), Type::Builtin))
     }

@@ -91,6 +91,9 @@ pub struct Signature {
 }
 
 impl Keyword {
+    /// All of them.
+    pub const ALL: [Self; 4] = [Self::Class, Self::Struct, Self::Union, Self::Enum];
+
     /// `struct` or `class`.
     pub fn of_class(is_struct: bool) -> Self {
         if is_struct { Self::Struct } else { Self::Class }
@@ -159,6 +162,34 @@ impl Type {
         match self {
             Self::Qualified(qualifiers, inner) => (*qualifiers, inner),
             _ => (Qualifiers::default(), self),
+        }
+    }
+
+    /// Lets `change` edit every name in the type, those in template arguments included.
+    pub fn change_names(&mut self, change: &mut dyn FnMut(&mut Name)) {
+        fn each(argument: &mut Argument, change: &mut dyn FnMut(&mut Name)) {
+            match argument {
+                Argument::Type(ty) | Argument::Value(ty, _) => ty.change_names(change),
+                Argument::Pack(pack) => pack.iter_mut().for_each(|it| each(it, change)),
+            }
+        }
+        match self {
+            Self::Builtin(_) => {}
+            Self::Named(name) => {
+                for part in &mut name.path {
+                    part.arguments.iter_mut().flatten().for_each(|it| each(it, change));
+                }
+                change(name);
+            }
+            Self::Qualified(_, inner)
+            | Self::Pointer(inner)
+            | Self::Reference(inner)
+            | Self::RvalueReference(inner)
+            | Self::Array(inner, _) => inner.change_names(change),
+            Self::Function(signature) => {
+                signature.result.change_names(change);
+                signature.parameters.iter_mut().for_each(|it| it.change_names(change));
+            }
         }
     }
 

@@ -19,7 +19,7 @@ template<class, class> class basic_ostream {};
 template<class, class> class basic_iostream {};
 inline namespace __cxx11 __attribute__((abi_tag("cxx11"))) { template<class> class list {}; }
 }
-using std::size_t;
+using std::size_t, std::ptrdiff_t, std::int64_t, std::uint64_t, std::uintptr_t;
 class A {}; struct B {}; union U {}; enum E : int {};
 class __attribute__((abi_tag("v2", "new"))) Tagged {};
 template<class> class One {};

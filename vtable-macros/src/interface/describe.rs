@@ -185,7 +185,8 @@ pub fn class(model: &Model) -> Option<TokenStream> {
     let mut writer = Writer::new(runtime, own.clone(), summary.id, &abi_class.name, &class.attrs);
     let metrics = quote!(<#own as #runtime::Storage>::RECORD.metrics);
     writer.number("size", quote!(#metrics.size)).number("align", quote!(#metrics.align));
-    writer.value("alignas", class.min_align).value("target", format!("{:?}", model.target));
+    writer.number("natural", quote!(::core::mem::align_of::<u64>()));
+    writer.value("alignas", class.min_align);
     writer.flag("object", true).flag("final", flags.is_final).flag("extern", flags.is_extern);
     writer.flag("exported", flags.is_exported);
     if flags.is_extern {

@@ -1,4 +1,5 @@
-//! Tells a Complete Object Locator from whatever precedes a table that was built with `/GR-`.
+//! Reads loaded modules, chiefly to tell a Complete Object Locator from whatever precedes a table
+//! that was built with `/GR-`.
 
 use super::{our_class, read};
 use core::ptr;
@@ -19,8 +20,8 @@ pub(crate) fn module_of(address: *const u8) -> *const u8 {
 }
 
 /// A loaded module. All of it is readable.
-#[derive(Clone, Copy)]
-struct Image {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Image {
     start: *const u8,
     size: usize,
 }
@@ -37,7 +38,7 @@ impl Image {
         Self { start, size: size as usize }
     }
 
-    fn around(address: *const u8) -> Option<Self> {
+    pub(crate) fn around(address: *const u8) -> Option<Self> {
         let start = module_of(address);
         // SAFETY: the system has just found a module there.
         (!start.is_null()).then(|| unsafe { Self::at(start) })
@@ -46,6 +47,16 @@ impl Image {
     #[inline(always)]
     fn offset_of(self, address: usize) -> usize {
         address.wrapping_sub(self.start.addr())
+    }
+
+    /// Whether its import address table holds `function`.
+    pub(crate) fn imports(self, function: *const ()) -> Option<bool> {
+        const WORD: usize = size_of::<usize>();
+        /// Where the PE headers have that table's offset and size.
+        const DIRECTORY: usize = if WORD == 8 { 0xe8 } else { 0xd8 };
+        let headers = self.get::<u32>(0x3c)? as usize;
+        let [start, size] = self.get::<[u32; 2]>(headers + DIRECTORY)?.map(|it| it as usize);
+        Some((start..start + size).step_by(WORD).any(|at| self.get(at) == Some(function)))
     }
 
     /// The plain data at `offset`, if the image has all of it.

@@ -131,7 +131,7 @@ pub(crate) unsafe fn has_name(wanted: &CStr, name: *const c_char) -> bool {
 /// # Safety
 /// The ABI must put a `T` there.
 #[inline(always)]
-pub(crate) unsafe fn read<T>(record: *const u8, offset: isize) -> T {
+unsafe fn read<T>(record: *const u8, offset: isize) -> T {
     // SAFETY: the caller's promise.
     unsafe { record.wrapping_offset(offset).cast::<T>().read() }
 }
