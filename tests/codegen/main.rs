@@ -95,7 +95,7 @@ fn registers_and_offsets_match(twins: &Twins) {
 }
 
 /// Links the object, RTTI included, into a library. No runtime is at hand, so the symbols that one
-/// would supply stay undefined, and must be the only ones.
+/// would supply stay undefined, and must be the only ones besides the tables that `Heir` jumps through.
 fn object_links(twins: &Twins) {
     let Twins { target, object, .. } = twins;
     let library = format!("{object}.library");
@@ -110,8 +110,16 @@ fn object_links(twins: &Twins) {
             .args([&format!("-out:{library}"), object]));
     }
     let undefined = run(Command::new("llvm-nm-19").args(["--undefined-only", "-j", object]));
-    let runtime = ["_ZTVN10__cxxabiv1", "??_7type_info@@6B@", "__rust_dealloc"];
-    for symbol in undefined.lines() {
+    let runtime = ["_ZTVN10__cxxabiv1", "??_7type_info@@6B@", "_ZdlPv", "??3@YAXPEAX@Z"];
+    let tables = if target.contains("apple") {
+        ["__ZTV6Linked", "__ZTV8Imported"]
+    } else {
+        ["??_7Linked@@6B@", "__imp_??_7Imported@@6B@"]
+    };
+    let (inherited, others): (Vec<_>, Vec<_>) =
+        undefined.lines().partition(|it| tables.contains(it));
+    assert_eq!(inherited, tables);
+    for symbol in others {
         assert!(runtime.iter().any(|name| symbol.contains(name)), "{symbol} is undefined");
     }
 }

@@ -8,6 +8,13 @@
 #define NOVTABLE
 #endif
 
+// The sanitizer would need the RTTI that comes with a table.
+#ifdef __clang__
+#define UNCHECKED __attribute__((no_sanitize("vptr")))
+#else
+#define UNCHECKED
+#endif
+
 namespace inherited {
 
 // Nothing defines `missing`, so neither class has a table.
@@ -20,10 +27,10 @@ struct NOVTABLE Tableless {
 struct NOVTABLE Lower : Tableless { virtual int also_missing(); };
 int Tableless::linked() { return 2; }
 
-extern "C" int inherited_digits(Lower& it) {
+extern "C" UNCHECKED int inherited_digits(Lower& it) {
     return it.missing() * 1000 + it.linked() * 100 + it.in_line() * 10 + it.also_missing();
 }
-extern "C" void inherited_delete(Tableless* object) { delete object; }
+extern "C" UNCHECKED void inherited_delete(Tableless* object) { delete object; }
 
 // Abstract, so g++ leaves its destructor slots null.
 class Guarded {
