@@ -3,8 +3,10 @@
 mod allocations;
 mod casts;
 mod construction;
+mod covariance;
 mod generics;
 mod inheritance;
 mod inspection;
 mod log;
 mod methods;
+mod virtual_bases;

@@ -33,9 +33,10 @@ use proc_macro::TokenStream;
 /// | `export` | C++ can construct it and derive from it. It needs a `name`. |
 /// | `abi = "msvc"` | It follows the Microsoft ABI in a MinGW program. |
 /// | `stdcall`, `cdecl` | The convention of its new methods on 32-bit Windows. |
+/// | `no_vtordisp` | C++ declares no constructor or destructor for this `extern` class. |
 /// | `crate = path` | Where to find `vtable_rt`. |
 ///
-/// Fields marked `#[base]` are its public bases. They come first, in C++'s order.
+/// Fields marked `#[base]` or `#[base(virtual)]` are its public bases. They come first, in C++'s order.
 #[proc_macro_attribute]
 pub fn class(options: TokenStream, item: TokenStream) -> TokenStream {
     chain::class(options.into(), item.into()).into()

@@ -172,6 +172,48 @@ pub fn is_scalar(ty: &Type) -> bool {
         || is_extern_function(ty)
 }
 
+/// Whether its spelling leaves open that it is a class. If one is taken for something else, the
+/// check of the layout refuses the gap that is then missing.
+pub fn may_be_class(ty: &Type) -> bool {
+    const WRAPPERS: [&str; 11] = [
+        "Arc",
+        "Box",
+        "Cell",
+        "Mutex",
+        "NonNull",
+        "Option",
+        "Owned",
+        "Rc",
+        "RefCell",
+        "UnsafeCell",
+        "Vec",
+    ];
+    last_segment(ty).is_some_and(|PathSegment { ident, arguments }| {
+        let name = ident.to_string();
+        let is_wrapper = !arguments.is_none() && WRAPPERS.contains(&&*name);
+        !is_wrapper && !is_primitive(ty) && name != "String" && !name.starts_with("c_")
+    })
+}
+
+/// As [`bare`].
+pub fn bare_mut(ty: &mut Type) -> &mut Type {
+    match ty {
+        Type::Group(group) => bare_mut(&mut group.elem),
+        Type::Paren(parenthesized) => bare_mut(&mut parenthesized.elem),
+        _ => ty,
+    }
+}
+
+/// What a pointer or reference points to, if that may be a class.
+pub fn pointee(ty: &Type) -> Option<&Type> {
+    match bare(ty) {
+        Type::Ptr(pointer) => Some(&*pointer.elem),
+        Type::Reference(reference) if reference.mutability.is_none() => Some(&*reference.elem),
+        _ => None,
+    }
+    .filter(|pointee| may_be_class(pointee))
+}
+
 /// The first identifier, at any depth, that `is_wanted`.
 pub fn find_ident(stream: TokenStream, is_wanted: &impl Fn(&Ident) -> bool) -> Option<Ident> {
     stream.into_iter().find_map(|token| match token {

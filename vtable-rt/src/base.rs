@@ -1,6 +1,9 @@
 //! The type of a `#[base]` field.
 
-use crate::storage::Storage;
+use crate::{
+    route::{Route, direct_base},
+    storage::Storage,
+};
 use core::{cell::UnsafeCell, fmt, marker::PhantomData, ops::Deref, ptr};
 
 /// The field that stands for direct base number `INDEX` of `Owner`. It derefs to the base.
@@ -15,22 +18,16 @@ pub struct Base<B, Owner, const INDEX: usize>(
     PhantomData<*mut (*const B, Owner)>,
 );
 
-impl<B, Owner: Storage, const INDEX: usize> Base<B, Owner, INDEX> {
-    #[inline(always)]
-    pub(crate) fn locate(handle: *const Self) -> *mut B {
-        let offset = const { Owner::RECORD.bases[INDEX].offset };
-        // SAFETY: a handle exists only at the start of an `Owner`, which holds the base at `offset`.
-        unsafe { handle.byte_add(offset) }.cast_mut().cast()
-    }
-}
-
 impl<B, Owner: Storage, const INDEX: usize> Deref for Base<B, Owner, INDEX> {
     type Target = B;
 
     #[inline(always)]
     fn deref(&self) -> &B {
-        // SAFETY: the owner is alive while its handle is borrowed, and so are its bases.
-        unsafe { &*Self::locate(ptr::from_ref(self)) }
+        let route = const { Route::of::<Owner>(direct_base(Owner::RECORD, INDEX)) };
+        // SAFETY: a handle exists only at the start of an `Owner`, which is alive while it is borrowed.
+        let base = unsafe { route.follow(ptr::from_ref(self).cast()) };
+        // SAFETY: a base lives as long as its object.
+        unsafe { &*base.cast() }
     }
 }
 

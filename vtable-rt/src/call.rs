@@ -1,5 +1,6 @@
 //! Virtual calls, and the check that an override matches what it overrides.
 
+use crate::{route::Route, thunk::Thunk};
 use core::marker::PhantomData;
 
 /// The `this` of a member function: a subobject's address, borrowed for `'a`.
@@ -8,52 +9,46 @@ use core::marker::PhantomData;
 pub struct This<'a>(*const u8, PhantomData<&'a ()>);
 
 impl<'a> This<'a> {
-    /// The subobject `offset` bytes into `object`.
+    /// The subobject of `object` that `route` leads to.
     ///
     /// # Safety
-    /// `object` must have a subobject there.
+    /// The route must be one of that class.
     #[inline(always)]
-    pub unsafe fn at<T>(object: &'a T, offset: usize) -> Self {
-        // SAFETY: the caller promises that the subobject is within the object.
-        Self(unsafe { core::ptr::from_ref(object).cast::<u8>().add(offset) }, PhantomData)
-    }
-
-    /// The inverse of [`Self::at`]: what a thunk does.
-    ///
-    /// # Safety
-    /// This must be the subobject `offset` bytes into a live `T`.
-    #[inline(always)]
-    pub unsafe fn owner<T>(self, offset: usize) -> &'a T {
-        // SAFETY: the caller promises that the `T` starts that far before.
-        let owner = unsafe { self.0.sub(offset) };
-        // SAFETY: the `T` lives at least as long as its subobject is borrowed.
-        unsafe { &*owner.cast() }
+    pub unsafe fn at<T>(object: &'a T, route: Route) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::at_raw(core::ptr::from_ref(object).cast_mut(), route) }
     }
 
     /// As [`Self::at`], for a method that may free the object.
     ///
     /// # Safety
-    /// `object` must have a subobject there.
+    /// The object must be alive, and the route one of its class.
     #[inline(always)]
-    pub unsafe fn at_raw<T>(object: *mut T, offset: usize) -> Self {
-        // SAFETY: the caller promises that the subobject is within the object.
-        Self(unsafe { object.cast::<u8>().add(offset) }, PhantomData)
+    pub unsafe fn at_raw<T>(object: *mut T, route: Route) -> Self {
+        // SAFETY: the caller's promise.
+        Self(unsafe { route.follow(object.cast()) }, PhantomData)
+    }
+
+    /// The inverse of [`Self::at`]: what a thunk does.
+    ///
+    /// # Safety
+    /// The thunk must lead from this subobject to a live `T`.
+    #[inline(always)]
+    pub unsafe fn owner<T, Step: Thunk>(self) -> &'a T {
+        // SAFETY: the caller's promise.
+        let owner = unsafe { self.owner_raw::<T, Step>() };
+        // SAFETY: the `T` lives at least as long as its subobject is borrowed.
+        unsafe { &*owner }
     }
 
     /// As [`Self::owner`], for a method that may free the object.
     ///
     /// # Safety
-    /// This must be the subobject `offset` bytes into a `T`.
+    /// As for that.
     #[inline(always)]
-    pub unsafe fn owner_raw<T>(self, offset: usize) -> *mut T {
-        // SAFETY: the caller promises that the `T` starts that far before.
-        unsafe { self.0.sub(offset) }.cast_mut().cast()
-    }
-
-    #[cfg(feature = "alloc")]
-    #[inline(always)]
-    pub(crate) fn from_raw(address: *const u8) -> Self {
-        Self(address, PhantomData)
+    pub unsafe fn owner_raw<T, Step: Thunk>(self) -> *mut T {
+        // SAFETY: the caller's promise.
+        unsafe { Step::ADJUSTMENT.apply(self.0) }.cast_mut().cast()
     }
 }
 
@@ -86,9 +81,9 @@ pub(crate) unsafe fn table_word(subobject: *const u8, index: isize) -> *const ()
 /// # Safety
 /// `this` must start with a vptr whose table has that slot.
 #[inline(always)]
-pub unsafe fn slot(this: This<'_>, index: isize) -> *const () {
+pub unsafe fn slot(this: This<'_>, index: usize) -> *const () {
     // SAFETY: the caller's promise.
-    unsafe { table_word(this.0, index) }
+    unsafe { table_word(this.0, index as isize) }
 }
 
 /// Carries a method's parameter and result types to the classes that override it.
@@ -102,8 +97,21 @@ impl<F> Signature<F> {
     pub const fn overridden<Override: SameSignature<F>>(self) -> Signature<Override> {
         Signature(PhantomData)
     }
+
+    /// Compiles only if the other method has the same signature.
+    pub const fn shares_offset_with<Other: SameOffset<F>>(self, _: Signature<Other>) {}
 }
 
+#[diagnostic::on_unimplemented(
+    message = "two bases of this virtual base have different methods of one Rust name",
+    label = "rename one of them; C++ gives each a vcall offset of its own",
+    note = "one is `{Self}`, and the other `{Other}`"
+)]
+pub trait SameOffset<Other> {}
+
+impl<F> SameOffset<F> for F {}
+
+/// Holds for a signature and itself.
 #[diagnostic::on_unimplemented(
     message = "this override's signature differs from the method that it overrides",
     label = "give it the same parameter and result types",
@@ -120,6 +128,13 @@ impl<F> SameSignature<F> for F {}
     label = "remove the call, or give the method a body in `{Self}`"
 )]
 pub trait Callable<'a>: sealed::Sealed {}
+
+/// Never implemented: the bound on the `direct!` form of a method that only a symbol can reach.
+#[diagnostic::on_unimplemented(
+    message = "in the Microsoft ABI, `direct!` cannot reach this method through the table of `{Self}`",
+    label = "give the method a `#[link_name]` in `{Self}`"
+)]
+pub trait Linkable<'a>: sealed::Sealed {}
 
 mod sealed {
     pub trait Sealed {}

@@ -4,10 +4,12 @@ use crate::{
     destroy,
     heap::{OperatorDelete, OperatorNew},
     info::ClassInfo,
+    level::Level,
     storage::Storage,
     tables::Word,
 };
 use core::{any::TypeId, marker::PhantomData};
+use vtable_abi::covariance::Extra;
 use vtable_abi::passing::CopyConstructor;
 
 /// A C++ class: a `#[class]` struct, or a `#[derive(CppType)]` struct that can be a base.
@@ -25,11 +27,11 @@ pub unsafe trait Class: Storage {
     #[doc(hidden)]
     type HasVirtualDestructor;
     #[doc(hidden)]
-    type IsConcrete;
+    type IsConcrete: Value;
     #[doc(hidden)]
     type IsCastTarget;
 
-    /// The names of its bases and fields.
+    /// The names of its non-virtual bases and its fields.
     #[doc(hidden)]
     const MEMBERS: &'static [&'static str];
     /// Its address identifies the class, but not its type arguments.
@@ -41,9 +43,18 @@ pub unsafe trait Class: Storage {
     /// All tables, back to back.
     #[doc(hidden)]
     const TABLES: &'static [Word] = &[];
+    /// The covariant slots of its tables, and whether each exists.
+    #[doc(hidden)]
+    const EXTRAS: &'static [Extra] = &[];
+    /// The VTT of a complete object.
+    #[doc(hidden)]
+    const VTT: &'static [Word] = &[];
+    /// For each base with virtual bases, its subobject and where its VTT starts in ours.
+    #[doc(hidden)]
+    const SUB_VTTS: &'static [(usize, usize)] = &[];
     /// The subobject and slot of the deleting destructor, where deletion has to be virtual.
     #[doc(hidden)]
-    const DELETE: Option<(usize, isize)> = None;
+    const DELETE: Option<(usize, usize)> = None;
     /// Whether C++ code may free a complete object, so that it must come from `operator new`.
     #[doc(hidden)]
     const CPP_HEAP: bool = false;
@@ -70,15 +81,20 @@ pub unsafe trait Class: Storage {
     #[doc(hidden)]
     const GUARD_DESTRUCTOR: bool = false;
 
+    /// Sets the vbptrs of a complete object, before anything else is built.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn set_vbptrs(_this: *mut Self) {}
+
     /// Points every vptr at this level's tables.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn set_vptrs(_this: *mut Self) {}
+    unsafe fn set_vptrs(_this: *mut Self, _level: Level) {}
 
-    /// Destroys the fields and then the bases, last first.
+    /// Destroys the fields, the bases and, if it is complete, the virtual bases, last first.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn destroy_members(_this: *mut Self) {}
+    unsafe fn destroy_members(_this: *mut Self, _level: Level) {}
 
     /// Runs the user's `drop`.
     #[doc(hidden)]
@@ -88,18 +104,26 @@ pub unsafe trait Class: Storage {
     /// The whole destructor of this level.
     #[doc(hidden)]
     #[inline(always)]
+    unsafe fn destroy_at(this: *mut Self, level: Level) {
+        // SAFETY: the caller gives up a live object.
+        unsafe { destroy::destroy_level(this, level) }
+    }
+
+    /// The destructor of a complete object.
+    #[doc(hidden)]
+    #[inline(always)]
     unsafe fn destroy(this: *mut Self) {
         // SAFETY: the caller gives up a live object.
-        unsafe { destroy::destroy_level(this) }
+        unsafe { Self::destroy_at(this, Level::COMPLETE) }
     }
 }
 
-/// A class that has a vptr.
+/// A class that declares or inherits a virtual method.
 ///
 /// # Safety
 /// Only the macros implement it.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no vptr, so its objects do not know their class at run time",
+    message = "`{Self}` has no virtual method, so its objects do not know their class at run time",
     label = "give `{Self}` a `#[virt]` method, or use `upcast`"
 )]
 pub unsafe trait Polymorphic: Class {}
@@ -157,6 +181,22 @@ pub unsafe trait Contains<K, B> {
     const SUBOBJECT: usize;
 }
 
+/// A class that has a virtual base `B`.
+///
+/// # Safety
+/// If `K` is the key of `B`, subobject number `SUBOBJECT` must be that base.
+#[diagnostic::on_unimplemented(
+    message = "`{B}` is not a virtual base of `{Self}`",
+    label = "remove this entry, or name a class that some base declares `#[base(virtual)]`"
+)]
+pub unsafe trait HasVirtual<K, B> {
+    /// The subobject.
+    const SUBOBJECT: usize;
+}
+
+/// Compiles only if the two are one type.
+pub const fn same_virtual_base<T>(_: PhantomData<*mut T>, _: PhantomData<*mut T>) {}
+
 /// A class that `dynamic_cast` can produce: one whose lifetimes and type arguments need no guessing.
 ///
 /// # Safety
@@ -170,6 +210,14 @@ pub unsafe trait CastTarget: Class + 'static {}
 
 /// How a class says whether it has one of the marker traits.
 pub struct Flag<const IS_SET: bool>;
+
+pub trait Value {
+    const VALUE: bool;
+}
+
+impl<const IS_SET: bool> Value for Flag<IS_SET> {
+    const VALUE: bool = IS_SET;
+}
 
 pub trait IsSet {}
 

@@ -1,6 +1,6 @@
 //! Destruction, and the functions in destructor slots.
 
-use crate::{Class, abort::PanicGuard, heap};
+use crate::{Class, abort::PanicGuard, heap, level::Level, thunk::Thunk};
 use core::mem::{self, ManuallyDrop};
 
 /// Only a destructor has one, so safe code cannot call a class's `drop`.
@@ -35,13 +35,13 @@ pub const fn has_quiet_fields<T: Class>(bases: usize) -> bool {
 /// # Safety
 /// `this` must be a live `T` whose derived levels are gone, and is dead afterwards.
 #[inline(always)]
-pub(crate) unsafe fn destroy_level<T: Class>(this: *mut T) {
+pub(crate) unsafe fn destroy_level<T: Class>(this: *mut T, level: Level) {
     if const { !T::SKIPS_DESTRUCTOR_LEVEL } {
         // SAFETY: the object is alive, so its vptrs are writable.
-        unsafe { T::set_vptrs(this) };
+        unsafe { T::set_vptrs(this, level) };
     }
     // SAFETY: the members are alive until the body has returned or unwound.
-    let _members = OnDrop::new(move || unsafe { T::destroy_members(this) });
+    let _members = OnDrop::new(move || unsafe { T::destroy_members(this, level) });
     // SAFETY: the object is alive, and the reference cannot outlive the call.
     T::destructor_body(unsafe { &*this }, Dying(()));
 }
@@ -60,12 +60,9 @@ pub(crate) unsafe fn delete<T: Class>(this: *mut T) {
 
 /// Steps from a subobject to its `T`, and runs `action` there without letting a panic reach C++.
 #[inline(always)]
-unsafe fn from_slot<T: Class, const SUBOBJECT: usize>(
-    this: *mut u8,
-    action: unsafe fn(*mut T),
-) -> *mut T {
-    // SAFETY: the slot belongs to the table of that subobject of a `T`.
-    let object = unsafe { this.sub(const { T::RECORD.offset_of(SUBOBJECT) }) }.cast();
+unsafe fn from_slot<T: Class, Step: Thunk>(this: *mut u8, action: unsafe fn(*mut T)) -> *mut T {
+    // SAFETY: the thunk is that of the slot.
+    let object = unsafe { Step::ADJUSTMENT.apply(this) }.cast_mut().cast();
     let guard = T::GUARD_DESTRUCTOR.then(|| PanicGuard(const { T::RECORD.name }, "drop"));
     // SAFETY: whoever calls a destructor slot gives up the object.
     unsafe { action(object) };
@@ -77,10 +74,10 @@ member_function! {
     /// Itanium's D1.
     ///
     /// # Safety
-    /// `this` must be subobject number `SUBOBJECT` of a live, complete `T`.
-    pub unsafe fn complete_destructor<T: Class, const SUBOBJECT: usize>(this: *mut u8) {
+    /// The thunk must lead from `this` to a live, complete `T`.
+    pub unsafe fn complete_destructor<T: Class, Step: Thunk>(this: *mut u8) {
         // SAFETY: the caller's promise.
-        unsafe { from_slot::<T, SUBOBJECT>(this, T::destroy) };
+        unsafe { from_slot::<T, Step>(this, T::destroy) };
     }
 }
 
@@ -89,9 +86,9 @@ member_function! {
     ///
     /// # Safety
     /// As [`complete_destructor`], and the object must have been made by `Owned`.
-    pub unsafe fn deleting_destructor<T: Class, const SUBOBJECT: usize>(this: *mut u8) {
+    pub unsafe fn deleting_destructor<T: Class, Step: Thunk>(this: *mut u8) {
         // SAFETY: the caller's promise.
-        unsafe { from_slot::<T, SUBOBJECT>(this, delete) };
+        unsafe { from_slot::<T, Step>(this, delete) };
     }
 }
 
@@ -104,21 +101,22 @@ member_function! {
     ///
     /// # Safety
     /// As [`deleting_destructor`] if `flags` ask to free, else as [`complete_destructor`].
-    pub unsafe fn scalar_deleting_destructor<T: Class, const SUBOBJECT: usize>(this: *mut u8, flags: u32) -> *mut T {
+    pub unsafe fn scalar_deleting_destructor<T: Class, Step: Thunk>(this: *mut u8, flags: u32) -> *mut T {
         #[cfg(all(target_env = "msvc", feature = "alloc"))]
         if const { T::INFO.export.is_some() } && flags & crate::export::arrays::ARRAY != 0 {
             // SAFETY: C++ gives up every element.
-            let each = |element: *mut T| _ = unsafe { from_slot::<T, 0>(element.cast(), T::destroy) };
-            let first = this.wrapping_sub(const { T::RECORD.offset_of(SUBOBJECT) }).cast();
+            let each = |element: *mut T| _ = unsafe { from_slot::<T, crate::thunk::Shift<0>>(element.cast(), T::destroy) };
+            // SAFETY: the thunk is that of the slot.
+            let first = unsafe { Step::ADJUSTMENT.apply(this) }.cast_mut().cast();
             // SAFETY: only C++'s `delete[]` sets the flag.
             return unsafe { crate::export::arrays::destroy(first, flags, each) };
         }
         if flags & FREE == 0 {
             // SAFETY: the caller's promise.
-            unsafe { from_slot::<T, SUBOBJECT>(this, T::destroy) }
+            unsafe { from_slot::<T, Step>(this, T::destroy) }
         } else {
             // SAFETY: the caller's promise.
-            unsafe { from_slot::<T, SUBOBJECT>(this, delete) }
+            unsafe { from_slot::<T, Step>(this, delete) }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What is known of a class at run time.
 
-use crate::{Class, cast::index::CastIndex, export::Export, tables::TableInfo};
+use crate::{Class, cast::index::CastIndex, export::Export, route::Route, tables::TableInfo};
 use core::{any::TypeId, ffi::CStr};
-use vtable_abi::Abi;
+use vtable_abi::{Abi, layout::Record};
 
 /// One static per class, shared by all instances of a generic one. The class's RTTI leads here.
 pub struct ClassInfo {
@@ -18,34 +18,42 @@ pub struct ClassInfo {
     pub key: u32,
     /// Its direct bases.
     pub bases: &'static [BaseInfo],
+    /// Its direct and indirect virtual bases.
+    pub virtual_bases: &'static [BaseInfo],
     /// Its tables, in address order.
     pub tables: &'static [TableInfo],
     /// Where each of its classes lies.
     pub casts: &'static CastIndex,
 }
 
-/// A direct base.
+/// A direct or virtual base.
 pub struct BaseInfo {
     pub(crate) class: &'static ClassInfo,
     pub(crate) instance: Option<&'static TypeId>,
-    pub(crate) offset: usize,
+    pub(crate) route: Route,
 }
 
 impl BaseInfo {
-    /// A `B` at `offset`.
-    pub const fn of<B: Class>(offset: usize) -> Self {
-        Self { class: B::INFO, instance: B::INSTANCE, offset }
+    /// The `B` that is subobject number `subobject` of `class`.
+    pub const fn of<B: Class>(class: &Record<'_>, subobject: usize) -> Self {
+        Self { class: B::INFO, instance: B::INSTANCE, route: Route::to(class, subobject) }
     }
 }
 
 impl ClassInfo {
-    /// The offset of a table's vptr.
-    pub(crate) const fn vptr_offset(&self, mut table: usize) -> usize {
-        let (mut class, mut offset) = (self, 0);
-        while let (1.., Some((base, inherited))) = (table, class.tables[table].origin) {
-            let base = &class.bases[base as usize];
-            (class, table, offset) = (base.class, inherited as usize, offset + base.offset);
+    /// A base by its position among the direct ones, followed by the virtual ones.
+    pub(crate) const fn base(&self, index: u16) -> &'static BaseInfo {
+        match (index as usize).checked_sub(self.bases.len()) {
+            Some(index) => &self.virtual_bases[index],
+            None => &self.bases[index as usize],
         }
-        offset
+    }
+
+    /// To some vptr of a polymorphic class. Microsoft may have none but in a virtual base.
+    pub(crate) const fn first_vptr(&self) -> Route {
+        match self.tables {
+            [first, ..] => first.route,
+            [] => Route::HERE,
+        }
     }
 }

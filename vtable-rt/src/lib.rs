@@ -62,6 +62,7 @@ mod call;
 mod cast;
 mod class;
 mod construct;
+mod covariance;
 mod cpp_type;
 mod describe;
 mod destroy;
@@ -70,14 +71,17 @@ mod heap;
 mod held;
 mod info;
 mod inspect;
+mod level;
 mod macros;
 #[cfg(feature = "alloc")]
 mod owned;
 mod record;
+mod route;
 mod rtti;
 mod stack;
 mod storage;
 mod tables;
+mod thunk;
 mod value;
 mod variadic;
 
@@ -110,11 +114,14 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::abort::{PanicGuard, pure_virtual_call};
-    pub use crate::call::{Callable, Signature, This, slot};
+    pub use crate::call::{Callable, Linkable, SameSignature, Signature, This, slot};
     pub use crate::cast::index::{CastIndex, buckets};
-    pub use crate::class::{Contains, DirectBase, Flag, Key, MustBeSend, MustBeSync};
+    pub use crate::class::{
+        Contains, DirectBase, Flag, HasVirtual, Key, MustBeSend, MustBeSync, same_virtual_base,
+    };
     pub use crate::construct::member::{Convert, member};
     pub use crate::construct::{check_entry_order, never};
+    pub use crate::covariance::{Pointer, Returns, ToBase, moves_pointer};
     pub use crate::cpp_type::{
         CppDefaults, EmptyRecord, MustBeCppType, Travels, check_argument, check_record,
         must_be_trivial, reinterpret,
@@ -127,21 +134,30 @@ pub mod __private {
     pub use crate::export::Export;
     pub use crate::heap::{OperatorDelete, OperatorNew};
     pub use crate::info::{BaseInfo, ClassInfo};
+    pub use crate::level::{
+        Copied, Level, Prefix, construction_tables, offsets, set_vbptr, set_vtordisp, vbtable, vtt,
+        with_prefixes,
+    };
     pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};
+    pub use crate::route::{Route, distance};
     pub use crate::rtti::MARK;
     #[cfg(all(windows, target_env = "gnu"))]
     pub use crate::rtti::mingw::bind_type_info;
     pub use crate::stack::Stack;
-    pub use crate::storage::{Align, AlignTo, Bytes, Head, Opaque, Storage};
-    pub use crate::tables::{OwnSlot, TableInfo, Word, assemble, set_vptr};
+    pub use crate::storage::{
+        Align, AlignTo, Bytes, Gap, Head, Opaque, Room, Storage, WithVirtualBases,
+    };
+    pub use crate::tables::{OwnSlot, OwnThunk, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;
+    pub use crate::thunk::{Adjust, Shift, Thunk};
     pub use crate::value::passing::{
         Alive, Arguments, Given, MustBePassable, OnStack, check_microsoft_argument,
     };
     pub use crate::value::shims;
     pub use crate::variadic::{call_variadic, count};
     pub use vtable_abi::Abi;
-    pub use vtable_abi::layout::{Record, Shape};
+    pub use vtable_abi::covariance::{Extra, slot_word, words_before};
+    pub use vtable_abi::layout::{Record, Shape, VirtualBase};
     pub use vtable_abi::passing::{Anatomy, CopyConstructor, Restriction};
     pub use vtable_macros::{Configure, discard, expand, expand_ctor, expand_direct};
 }

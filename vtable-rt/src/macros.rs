@@ -4,7 +4,8 @@
 ///
 /// A base, and a field whose type is a class, takes a constructor; any other field takes a value.
 /// The entries are evaluated when the object is built, in the order of the struct, and may use `?`.
-/// Like a `move` closure, the constructor takes the variables that they mention.
+/// `virtual Top: …` builds an indirect virtual base. Virtual bases come first, and their entries
+/// are skipped unless the class is the most derived. Like a `move` closure, the constructor takes the variables that they mention.
 ///
 /// ```
 /// # use vtable_rt::prelude::*;
@@ -25,8 +26,8 @@
 #[macro_export]
 macro_rules! ctor {
     // `#[methods]` inserts the class's members, so that the entries can be sorted.
-    ($(@members $members:tt)? $class:path { $($(#$attr:tt)* $name:ident $(: $value:expr)?),* $(,)? }) => {
-        $crate::__private::expand_ctor!($crate $($members)? ($class) $({ $(#$attr)* $name $($value)? })*)
+    ($(@members $members:tt)? $class:path { $($(#$attr:tt)* $name:ident $($base:path)? $(: $value:expr)?),* $(,)? }) => {
+        $crate::__private::expand_ctor!($crate $($members)? ($class) $({ $(#$attr)* $name ($($base)?) $($value)? })*)
     };
 }
 

@@ -6,6 +6,7 @@ use crate::{
     cast::upcast_raw,
     destroy::{self, OnDrop},
     heap,
+    route::Route,
 };
 use core::{fmt, marker::PhantomData, mem, ops::Deref, ptr::NonNull};
 use vtable_abi::Abi;
@@ -140,14 +141,14 @@ impl<T: Class> Drop for Owned<T> {
 
 #[inline(always)]
 unsafe fn delete_virtually<T: Class>(object: *mut T) {
-    let (offset, index) = const {
+    let (route, index) = const {
         match T::DELETE {
-            Some((subobject, index)) => (T::RECORD.offset_of(subobject), index),
-            None => (0, 0),
+            Some((subobject, index)) => (Route::of::<T>(subobject), index),
+            None => (Route::HERE, 0),
         }
     };
     // SAFETY: the subobject lies within the object.
-    let this = This::from_raw(unsafe { object.cast::<u8>().add(offset) });
+    let this = unsafe { This::at_raw(object, route) };
     // SAFETY: `DELETE` names a slot of that subobject's table.
     let function = unsafe { slot(this, index) };
     if const { matches!(T::RECORD.metrics.shape.abi, Abi::Itanium) } {

@@ -5,33 +5,39 @@ use core::{
     cell::{Cell, UnsafeCell},
     marker::PhantomData,
 };
-use vtable_abi::layout::{Base, Field, Metrics, Parts, Record, Shape, place};
+use vtable_abi::Abi;
+use vtable_abi::layout::{Base, Field, Metrics, Parts, Record, Shape, VirtualBase, place};
 
-/// A class with `BASES` direct bases and `FIELDS` fields, laid out.
-pub struct Plan<const BASES: usize, const FIELDS: usize> {
+/// A class with so many non-virtual direct bases, fields and virtual bases, laid out.
+pub struct Plan<const BASES: usize, const FIELDS: usize, const VIRTUALS: usize> {
     /// Its sizes.
     pub metrics: Metrics,
     /// Its bases, placed.
     pub bases: [Base<'static>; BASES],
+    /// Its virtual bases, placed.
+    pub virtual_bases: [VirtualBase<'static>; VIRTUALS],
     /// Its fields, placed.
     pub fields: [Field<'static>; FIELDS],
 }
 
-impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
+impl<const BASES: usize, const FIELDS: usize, const VIRTUALS: usize> Plan<BASES, FIELDS, VIRTUALS> {
     /// Lays the class out.
     #[track_caller]
     pub const fn new(
         shape: Shape,
         mut bases: [Base<'static>; BASES],
         mut fields: [Field<'static>; FIELDS],
+        mut virtual_bases: [VirtualBase<'static>; VIRTUALS],
     ) -> Self {
-        let metrics =
-            place(shape, Parts { bases: &mut bases, virtual_bases: &mut [], fields: &mut fields });
+        let metrics = place(
+            shape,
+            Parts { bases: &mut bases, virtual_bases: &mut virtual_bases, fields: &mut fields },
+        );
         assert!(
             metrics.align <= 1 << 16,
             "a class can be aligned to at most 65536 bytes; box the field that needs more"
         );
-        Self { metrics, bases, fields }
+        Self { metrics, bases, virtual_bases, fields }
     }
 
     /// The bytes between a Microsoft vfptr's padding, if any, and the first field.
@@ -43,16 +49,32 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
     /// The bytes after the last field.
     pub const fn tail(&self) -> usize {
         let end = match self.fields.last() {
-            Some(last) => last.offset + last.size,
+            Some(last) => rust_end(last),
             None => self.metrics.fields_start,
         };
-        self.metrics.size - end
+        rust_size(&self.metrics, VIRTUALS) - end
+    }
+
+    /// The bytes between a field and the one before it.
+    pub const fn gap(&self, field: usize) -> usize {
+        self.fields[field].offset - rust_end(&self.fields[field - 1])
+    }
+
+    /// The bytes that a complete object needs after the Rust struct. With `slack`, they suffice
+    /// whatever fields are added.
+    pub const fn virtual_bytes(&self, slack: bool) -> usize {
+        let Metrics { size, align, base_size, .. } = self.metrics;
+        if slack {
+            size - base_size + 2 * align
+        } else {
+            size.saturating_sub(rust_size(&self.metrics, VIRTUALS))
+        }
     }
 
     /// Fails the build unless `T`, whose fields are at `offsets`, has this layout, and the bases
     /// are where `shared` has them. All instances of a generic class share one RTTI.
     #[track_caller]
-    pub const fn verify<T>(&self, offsets: [usize; FIELDS], shared: &Record<'_>) {
+    pub const fn verify<T: Storage>(&self, offsets: [usize; FIELDS], shared: &Record<'_>) {
         let mut index = 0;
         while index < FIELDS {
             let field = &self.fields[index];
@@ -63,7 +85,7 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
             );
             assert!(
                 offsets[index] == field.offset,
-                "C++ leaves a gap before a field here to keep two empty objects apart; declare the gap as a `u8` field"
+                "C++ leaves a gap before a field here, for a virtual base or to keep two empty objects apart; declare the gap as a field of `u8`s"
             );
             index += 1;
         }
@@ -75,16 +97,40 @@ impl<const BASES: usize, const FIELDS: usize> Plan<BASES, FIELDS> {
             );
             index += 1;
         }
+        assert!(
+            VIRTUALS == 0
+                || matches!(self.metrics.shape.abi, Abi::Itanium)
+                || FIELDS == shared.fields.len(),
+            "in the Microsoft ABI, virtual bases cannot move with a type argument; hold the value in a `Box<dyn Trait>`"
+        );
         let is_empty_struct = self.metrics.shape.is_pod && self.metrics.shape.is_empty;
         assert!(
-            (size_of::<T>() == self.metrics.size || is_empty_struct)
-                && align_of::<T>() == self.metrics.align,
+            is_empty_struct
+                || (size_of::<T>() == rust_size(&self.metrics, VIRTUALS)
+                    && size_of::<T::Complete>() >= self.metrics.size
+                    && align_of::<T>() == self.metrics.base_align
+                    && align_of::<T::Complete>() == self.metrics.align),
             "Rust cannot give this generic class the size that C++ would; put a non-generic field first"
         );
     }
 }
 
-/// Describes a direct base. `id` is the class that the macros believe `B` to be.
+/// The size of a class's Rust struct, which leaves out its virtual bases.
+const fn rust_size(class: &Metrics, virtual_bases: usize) -> usize {
+    if virtual_bases == 0 { class.size } else { class.base_size.next_multiple_of(class.base_align) }
+}
+
+const fn rust_end(field: &Field<'_>) -> usize {
+    field.offset
+        + match field.record {
+            Some(Record { metrics, virtual_bases: bases @ [_, ..], .. }) => {
+                rust_size(metrics, bases.len())
+            }
+            _ => field.size,
+        }
+}
+
+/// Describes a base. `id` is the class that the macros believe `B` to be.
 #[track_caller]
 pub const fn base<B: Storage>(id: u64, instance: u64) -> Base<'static> {
     assert!(
@@ -95,21 +141,22 @@ pub const fn base<B: Storage>(id: u64, instance: u64) -> Base<'static> {
 }
 
 /// Describes a field. `record` is `Probe::<T>::RECORD`.
+#[track_caller]
 pub const fn field<T>(
     name: &'static str,
     type_name: &'static str,
     record: Option<&'static Record<'static>>,
     instance: u64,
 ) -> Field<'static> {
-    Field {
-        name,
-        type_name,
-        size: size_of::<T>(),
-        align: align_of::<T>(),
-        record,
-        instance,
-        offset: 0,
+    let (mut size, mut align) = (size_of::<T>(), align_of::<T>());
+    if let Some(Record { metrics, virtual_bases: bases @ [_, ..], .. }) = record {
+        assert!(
+            size == rust_size(metrics, bases.len()),
+            "Rust cannot space an array of objects that have virtual bases; declare a field for each"
+        );
+        (size, align) = (metrics.size, metrics.align);
     }
+    Field { name, type_name, size, align, record, instance, offset: 0 }
 }
 
 /// Asks about a type. A path finds the inherent constant if its bound holds, and the default if not.

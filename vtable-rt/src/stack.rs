@@ -1,11 +1,10 @@
 //! Objects on the stack.
 
-use crate::{Class, Concrete, Ctor, Place};
-use core::mem::MaybeUninit;
+use crate::{Class, Concrete, Ctor, Place, storage::Room};
 
 /// The hidden variable behind `stack!`.
 pub struct Stack<T: Class> {
-    object: MaybeUninit<T>,
+    object: Room<T>,
     is_alive: bool,
 }
 
@@ -16,7 +15,7 @@ impl<T: Class> Stack<T> {
     /// Once `build` has been called, once, the value must be dropped where it is.
     #[inline(always)]
     pub unsafe fn new() -> Self {
-        Self { object: MaybeUninit::uninit(), is_alive: false }
+        Self { object: Room::uninit(), is_alive: false }
     }
 
     /// Builds the object.

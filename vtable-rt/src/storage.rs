@@ -23,16 +23,63 @@ pub unsafe trait Storage: Sized {
     type Head;
     /// What follows the last field.
     type Tail;
-    /// Zero-sized, with the alignment of the class.
+    /// Zero-sized, with the alignment of the class without its virtual bases.
     type Align;
+    /// Has room for a complete object. `Self` has none for virtual bases, because a base subobject
+    /// may have them elsewhere.
+    type Complete;
     /// Has the auto traits of all fields, inherited ones too.
     type State;
     /// Its [`Key`](crate::class::Key).
     type Key;
     /// How many of its bases and fields its destructor destroys as objects.
     const OBJECTS: usize = 0;
+    /// Set if it has virtual bases and no subclass can move them.
+    const IS_FINAL: bool = false;
     /// The layout, checked against the struct.
     const RECORD: &'static Record<'static>;
+}
+
+/// The bytes before field number `FIELD` that Rust would not leave: the virtual bases of the field
+/// before it, or their alignment.
+///
+/// # Safety
+/// Only the macros implement it.
+pub unsafe trait Gap<const FIELD: usize> {
+    /// The bytes.
+    type Bytes;
+}
+
+/// A `T` followed by `N` bytes for its virtual bases, aligned as `Marker` is.
+#[repr(C)]
+pub struct WithVirtualBases<T, Marker, const N: usize>([Marker; 0], T, Bytes<N>);
+
+/// Uninitialised memory for a complete `T`.
+#[repr(transparent)]
+pub struct Room<T: Storage>(MaybeUninit<T::Complete>);
+
+impl<T: Storage> Room<T> {
+    /// Fresh memory.
+    #[inline(always)]
+    pub fn uninit() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    /// The object's address.
+    #[inline(always)]
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.0.as_mut_ptr().cast()
+    }
+}
+
+/// C++'s `sizeof`.
+pub(crate) const fn complete_size<T: Storage>() -> usize {
+    T::RECORD.metrics.size
+}
+
+/// C++'s `alignof`.
+pub(crate) const fn complete_align<T: Storage>() -> usize {
+    T::RECORD.metrics.align
 }
 
 /// Bytes that C++ and other levels of the object may change at any time.

@@ -1,6 +1,6 @@
 //! Builds a class's tables at compile time, from its bases' tables and its own functions.
 
-use crate::{call::table_word, info::ClassInfo};
+use crate::{call::table_word, info::ClassInfo, route::Route, thunk::Adjustment};
 use core::{any::TypeId, ptr};
 use vtable_abi::Abi;
 
@@ -12,20 +12,55 @@ pub struct Word(*const ());
 // SAFETY: a word is never written and points only to code or static data.
 unsafe impl Sync for Word {}
 
+impl Word {
+    pub(crate) const NULL: Self = Self(ptr::null());
+
+    pub(crate) const fn pointer(address: *const ()) -> Self {
+        Self(address)
+    }
+
+    pub(crate) const fn number(value: usize) -> Self {
+        Self(ptr::without_provenance(value))
+    }
+
+    /// The function that it points to.
+    pub const fn function(self) -> *const () {
+        self.0
+    }
+}
+
 /// How a table differs from the base's table that it extends.
 pub struct TableInfo {
     /// The position of slot 0 among all the class's words.
-    pub start: u32,
+    pub start: usize,
     /// The number of slots.
-    pub len: u32,
-    /// The direct base and the table of it that fills the other slots.
+    pub len: usize,
+    /// The number of vbase and vcall offsets before it.
+    pub offsets: u32,
+    /// The way to its vptr.
+    pub route: Route,
+    /// The [`ClassInfo::base`] and the table of it that fills the other slots.
     pub origin: Option<(u16, u16)>,
     /// The slots that this class fills.
     pub own: &'static [OwnSlot],
+    /// Those of them that adjust `this`, or that run a base's method.
+    pub thunks: &'static [OwnThunk],
 }
 
-/// A slot's index, method name and kind, and the table at whose vptr the method takes `this`.
-pub struct OwnSlot(pub u32, pub &'static str, pub SlotKind, pub u16);
+impl TableInfo {
+    /// Copies its slots from among its class's words.
+    pub(crate) const fn copy_slots(&self, from: &[Word], to: &mut [Word], start: usize) {
+        let slots = from.split_at(self.start).1.split_at(self.len).0;
+        to.split_at_mut(start).1.split_at_mut(slots.len()).0.copy_from_slice(slots);
+    }
+}
+
+/// A slot's index, method name and kind.
+pub struct OwnSlot(pub usize, pub &'static str, pub SlotKind);
+
+/// The position of an [`OwnSlot`], the class of its method, the way to that class, and where in it
+/// the method takes `this`.
+pub struct OwnThunk(pub u32, pub &'static str, pub Adjustment, pub usize);
 
 /// What a slot holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,10 +76,13 @@ pub enum SlotKind {
     DeletingDestructor,
     /// Microsoft: destroys the object, and frees it if bit 0 of its argument is set.
     ScalarDeletingDestructor,
+    /// Itanium: null, because the virtual base that declares the method has a vptr of its own.
+    Unused,
 }
 
-/// Lays the tables out back to back, as Itanium does. `rtti` has an entry for each table and
-/// `functions` for each own slot. The `instance` of a generic class goes after the last table.
+/// Lays the tables out back to back, as Itanium does. `bases` has the words of each
+/// [`ClassInfo::base`], `rtti` an entry for each table and `functions` one for each own slot. The
+/// `instance` of a generic class goes after the first table.
 pub const fn assemble<const WORDS: usize>(
     class: &ClassInfo,
     bases: &[&[Word]],
@@ -52,36 +90,30 @@ pub const fn assemble<const WORDS: usize>(
     mut functions: &[*const ()],
     instance: Option<&'static TypeId>,
 ) -> [Word; WORDS] {
-    let mut words = [Word(ptr::null()); WORDS];
+    let mut words = [Word::NULL; WORDS];
     let mut index = 0;
     while index < class.tables.len() {
         let table = &class.tables[index];
-        let start = table.start as usize;
+        let start = table.start;
         words[start - 1] = Word(rtti[index].cast());
         if matches!(class.abi, Abi::Itanium) {
-            words[start - 2] =
-                Word(ptr::without_provenance(class.vptr_offset(index).wrapping_neg()));
+            words[start - 2] = Word::number(table.route.offset.wrapping_neg());
         }
         if let Some((base, inherited)) = table.origin {
-            let inherited = &class.bases[base as usize].class.tables[inherited as usize];
-            let from = bases[base as usize]
-                .split_at(inherited.start as usize)
-                .1
-                .split_at(inherited.len as usize)
-                .0;
-            words.split_at_mut(start).1.split_at_mut(from.len()).0.copy_from_slice(from);
+            let inherited = &class.base(base).class.tables[inherited as usize];
+            inherited.copy_slots(bases[base as usize], &mut words, start);
         }
         let mut own = table.own;
         while let ([OwnSlot(slot, ..), more_slots @ ..], [function, more_functions @ ..]) =
             (own, functions)
         {
-            words[start + *slot as usize] = Word(*function);
+            words[start + *slot] = Word(*function);
             (own, functions) = (more_slots, more_functions);
         }
         index += 1;
     }
-    if let Some(instance) = instance {
-        words[WORDS - 1] = Word(ptr::from_ref(instance).cast());
+    if let (Some(instance), [first, ..]) = (instance, class.tables) {
+        words[first.start + first.len] = Word(ptr::from_ref(instance).cast());
     }
     words
 }
@@ -92,21 +124,23 @@ pub const fn assemble<const WORDS: usize>(
 /// `object` must be a live object whose dynamic class is `class`, a generic cast target.
 #[inline]
 pub(crate) unsafe fn instance_of(object: *const u8, class: &ClassInfo) -> Option<&'static TypeId> {
-    let (first, last) = (class.tables.first()?, class.tables.last()?);
-    // SAFETY: such a class has the word after its last table.
-    let word = unsafe { table_word(object, (last.start + last.len - first.start) as isize) };
+    let first = class.tables.first()?;
+    // SAFETY: the object is alive.
+    let subobject = unsafe { first.route.follow(object) };
+    // SAFETY: such a class has the word after its first table.
+    let word = unsafe { table_word(subobject, first.len as isize) };
     // SAFETY: the word was made from a `&'static TypeId`.
     unsafe { word.cast::<TypeId>().as_ref() }
 }
 
-/// Points the vptr at `offset` in `object` to word `start` of `tables`.
+/// Points a vptr of `object` to word `start` of `tables`.
 ///
 /// # Safety
-/// `object` must be writable and have a vptr there, and `tables` must have that table.
+/// `object` must be writable and have a vptr where `route` leads by now, and `tables` must have that table.
 #[inline(always)]
-pub unsafe fn set_vptr(object: *mut u8, offset: usize, tables: &'static [Word], start: usize) {
+pub unsafe fn set_vptr(object: *mut u8, route: Route, tables: &'static [Word], start: usize) {
     // SAFETY: the caller promises that the vptr is within the object.
-    let vptr = unsafe { object.add(offset) }.cast::<*const Word>();
+    let vptr = unsafe { route.follow(object) }.cast::<*const Word>().cast_mut();
     // SAFETY: the caller promises that it is writable.
     unsafe { *vptr = tables.as_ptr().wrapping_add(start) }
 }

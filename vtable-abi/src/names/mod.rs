@@ -85,6 +85,16 @@ impl Name {
         };
         self.member_symbol(member, target)
     }
+
+    /// Turns the Itanium symbol of a constructor or destructor of this class into that of `variant`.
+    pub fn with_variant(&self, symbol: &str, variant: Variant, target: Target) -> Option<String> {
+        let default = self.symbol(Special::DefaultConstructor, Access::Public, target);
+        let class = default.strip_suffix("C2Ev")?;
+        let (kind, rest) = symbol.strip_prefix(class)?.split_at_checked(1)?;
+        let rest = rest.strip_prefix(['1', '2']).filter(|_| matches!(kind, "C" | "D"))?;
+        let digit = if variant == Variant::Complete { '1' } else { '2' };
+        Some(alloc::format!("{class}{kind}{digit}{rest}"))
+    }
 }
 
 /// The symbol of the Itanium thunk that steps back `bytes` and runs the function `symbol`.

@@ -19,7 +19,10 @@ pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
         };
         quote!(#[allow(dead_code, unreachable_code, unused_variables)] #vis #(#head)* #body)
     });
-    let (generics, _, bounds) = generics.split_for_impl();
+    let mut with_field = generics.clone();
+    with_field.params.push(syn::parse_quote!(const __FIELD: usize));
+    let ((generics, _, bounds), (with_field, ..)) =
+        (generics.split_for_impl(), with_field.split_for_impl());
     let rest = quote!(for #self_type #bounds);
     let traits = (!error.is_empty()).then(|| {
         quote! {
@@ -30,9 +33,13 @@ pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
                     type Head = ();
                     type Tail = ();
                     type Align = ();
+                    type Complete = Self;
                     type State = ();
                     type Key = ();
                     const RECORD: &'static runtime::Record<'static> = #error;
+                }
+                unsafe impl #with_field runtime::Gap<__FIELD> #rest {
+                    type Bytes = ();
                 }
                 unsafe impl #generics public::Class #rest {
                     type IsPolymorphic = runtime::Flag<true>;

@@ -4,10 +4,11 @@
 use crate::{model::Model, parse::Kind as MethodKind};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::fmt::Write;
+use std::{collections::HashMap, fmt::Write};
 use vtable_abi::{
     Abi, Arch, ClassId, Os, Target,
     rtti::{self, Datum, Definer, Kind, Number, Record, Request, Rtti},
+    tables::Group,
 };
 
 /// What the labels of a class's records start with.
@@ -15,7 +16,7 @@ pub fn label(model: &Model, class: ClassId) -> String {
     format!("__vtable_rtti_{:016x}", model.ancestry[class].id)
 }
 
-pub fn rtti_of(model: &Model) -> Rtti {
+pub fn rtti_of(model: &Model, groups: &[Group]) -> Rtti {
     let has_key_function = || {
         model.block.methods.iter().any(|method| {
             method.kind != MethodKind::Plain
@@ -27,7 +28,7 @@ pub fn rtti_of(model: &Model) -> Rtti {
         hierarchy: &model.ancestry.hierarchy,
         class: model.id,
         tables: model.tables(),
-        groups: &[],
+        groups,
         definer: if model.own().flags.is_extern {
             Definer::Cpp { has_key_function: has_key_function() }
         } else {
@@ -38,23 +39,41 @@ pub fn rtti_of(model: &Model) -> Rtti {
     })
 }
 
-pub fn expand(model: &Model, Rtti { records, table_records, .. }: &Rtti) -> TokenStream {
+pub fn expand(
+    model: &Model,
+    Rtti { records, table_records, group_records }: &Rtti,
+    groups: &[Group],
+) -> TokenStream {
     let mut writer = Writer {
         target: model.target,
         native_abi: model.native_abi,
         text: String::new(),
-        offsets: Vec::new(),
+        numbers: Vec::new(),
+        runtime: model.runtime.clone(),
     };
+    // Another class's `ClassInfo` has no path that assembly could use, but it has this symbol.
+    let (object, alias) = (model.object(), |class| format!("{}_info", label(model, class)));
+    let mut infos: HashMap<_, _> =
+        table_records.iter().map(|label| (label, "{info}".into())).collect();
+    for (group, labels) in groups.iter().zip(group_records) {
+        let info = writer.symbol(&alias(object[group.subobject].class));
+        infos.extend(labels.iter().map(|label| (label, info.clone())));
+    }
     for record in records {
-        writer.record(record, table_records.contains(&record.label));
+        writer.record(record, infos.get(&record.label).map(String::as_str));
+    }
+    if model.target.abi == Abi::Microsoft && model.has_virtual_bases() && !table_records.is_empty()
+    {
+        let symbol = writer.symbol(&alias(model.id));
+        writer.line(format!(".globl {symbol}\n.set {symbol}, {{info}}"));
     }
     let runtime = &model.runtime;
     let bind = writer.is_mingw().then(|| quote!(bind = sym #runtime::bind_type_info,));
-    let Writer { text, offsets, .. } = writer;
+    let Writer { text, numbers, .. } = writer;
     let header =
         (!table_records.is_empty()).then(|| quote!(info = sym INFO, mark = const #runtime::MARK,));
     let syntax = (model.target.arch != Arch::Aarch64).then(|| quote!(options(att_syntax)));
-    quote!(::core::arch::global_asm!(#text, #(const Shared::RECORD.offset_of(#offsets),)* #header #bind #syntax);)
+    quote!(::core::arch::global_asm!(#text, #(const #numbers,)* #header #bind #syntax);)
 }
 
 /// The number by which `vtable_rt::rtti` knows a class of `type_info`, given its table's symbol.
@@ -66,8 +85,9 @@ struct Writer {
     target: Target,
     native_abi: Abi,
     text: String,
-    /// The subobjects whose offsets are the numbered operands.
-    offsets: Vec<usize>,
+    /// The numbered operands.
+    numbers: Vec<TokenStream>,
+    runtime: TokenStream,
 }
 
 impl Writer {
@@ -89,7 +109,7 @@ impl Writer {
         (self.target.os, self.target.abi) == (Os::Windows, Abi::Itanium)
     }
 
-    fn record(&mut self, record: &Record, is_in_table: bool) {
+    fn record(&mut self, record: &Record, info: Option<&str>) {
         let symbol = self.symbol(&record.label);
         let pointer_size = self.target.pointer_size();
         // Two declarations of one C++ class can end up in one object file.
@@ -112,8 +132,8 @@ impl Writer {
             _ => record.kind,
         };
         self.open_section(record, kind, &symbol);
-        if is_in_table {
-            self.header(record);
+        if let Some(info) = info {
+            self.header(record, info);
         } else {
             self.line(format!(".balign {pointer_size}"));
         }
@@ -173,7 +193,7 @@ impl Writer {
     }
 
     /// The class's address and the mark, placed as `vtable_rt::rtti::our_class` expects.
-    fn header(&mut self, record: &Record) {
+    fn header(&mut self, record: &Record, info: &str) {
         self.line(format!(".balign {}", 2 * self.target.pointer_size()));
         if self.target.os == Os::Apple {
             // Otherwise the linker would treat the record and its header as separate blocks.
@@ -181,7 +201,7 @@ impl Writer {
                 (self.symbol(&format!("{}_header", record.label)), self.symbol(&record.label));
             self.line(format!("{header}:\n.alt_entry {symbol}"));
         }
-        self.line(format!("{} 0, {{info}}, {{mark}}", self.word()));
+        self.line(format!("{} 0, {info}, {{mark}}", self.word()));
     }
 
     fn datum(&mut self, datum: &Datum) {
@@ -219,12 +239,19 @@ impl Writer {
     fn number(&mut self, number: Number) -> String {
         match number {
             Number::Fixed(value) => value.to_string(),
-            Number::Offset { subobject: 0, flags, .. } => flags.to_string(),
-            Number::Vbptr => "0".into(),
-            Number::Offset { subobject, shift, flags, .. } => {
-                self.offsets.push(subobject);
-                format!("({{{}}} << {shift}) + {flags}", self.offsets.len() - 1)
+            Number::Offset { subobject, from, flags, .. } if subobject == from => flags.to_string(),
+            Number::Vbptr => self.operand(quote!(Shared::RECORD.metrics.vbptr)),
+            Number::Offset { subobject, from, shift, flags } => {
+                let runtime = &self.runtime;
+                let distance =
+                    self.operand(quote!(#runtime::distance(Shared::RECORD, #from, #subobject)));
+                format!("({distance} << {shift}) + {flags}")
             }
         }
+    }
+
+    fn operand(&mut self, value: TokenStream) -> String {
+        self.numbers.push(value);
+        format!("{{{}}}", self.numbers.len() - 1)
     }
 }

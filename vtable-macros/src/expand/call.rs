@@ -41,6 +41,8 @@ pub enum Return {
     Value,
     /// Through a pointer that follows `this` or else comes first, which it also returns.
     Pointer,
+    /// As the address of a base of what it points to, which a second type parameter leads to.
+    Converted,
 }
 
 impl<'a> Call<'a> {
@@ -317,7 +319,7 @@ impl<'a> Call<'a> {
             true => name_elided(ty.to_token_stream(), &borrow),
             false => ty.to_token_stream(),
         });
-        (quote!(#(#lifetimes),*), quote!(#runtime::This<#borrow>), output)
+        (quote!(#(#lifetimes,)*), quote!(#runtime::This<#borrow>), output)
     }
 
     /// The signature as a type, which is the same in every class that overrides it properly.
@@ -330,12 +332,13 @@ impl<'a> Call<'a> {
         quote!(for<#lifetimes> fn(#this, #(#types),*) #(-> #output)*)
     }
 
-    /// Defines a function for C++. A member steps back `offset` bytes to `Self`; then it calls `body`.
+    /// Defines a function for C++. A member goes to `Self` by the `Thunk` type `step`, or by its
+    /// first type parameter; then it calls `body`.
     pub fn entry(
         &self,
         name: &Ident,
         body: &Ident,
-        offset: &TokenStream,
+        step: Option<&TokenStream>,
         guard: Option<TokenStream>,
         returns: Return,
     ) -> TokenStream {
@@ -352,8 +355,15 @@ impl<'a> Call<'a> {
         });
         let arguments = self.signature.parameters.iter().map(|parameter| self.received(parameter));
         let owner = if self.flags.is_raw { quote!(owner_raw) } else { quote!(owner) };
+        let [own_step, conversion] = ["__Step", "__Conversion"].map(|name| format_ident!("{name}"));
+        let generics = [
+            step.is_none().then_some(&own_step),
+            (returns == Return::Converted).then_some(&conversion),
+        ];
+        let generics: Vec<_> = generics.into_iter().flatten().cloned().collect();
+        let step = step.cloned().unwrap_or_else(|| own_step.into_token_stream());
         let (this_parameter, object) = (self.is_member)
-            .then(|| (quote!(#this: #this_type), quote!(#this.#owner(#offset),)))
+            .then(|| (quote!(#this: #this_type), quote!(#this.#owner::<Self, #step>(),)))
             .unzip();
         let mut value = self.around_body(quote!(Self::#body(#object #(#arguments),*)));
         if let Some(guard) = guard {
@@ -367,7 +377,10 @@ impl<'a> Call<'a> {
             None => spelled,
         });
         let (runtime, mut leading_out, mut trailing_out) = (&self.model.runtime, None, None);
-        if self.object_result() == Some(ObjectResult::X8) {
+        if returns == Return::Converted {
+            value = quote!(#runtime::Pointer::convert::<#conversion>(#value));
+            output = Some(quote!(*const u8));
+        } else if self.object_result() == Some(ObjectResult::X8) {
             trailing_out = Some(quote!(#out: #runtime::shims::Carried));
             value = quote!({ let #out = #out.address::<#output>(); #value });
             output = None;
@@ -388,7 +401,7 @@ impl<'a> Call<'a> {
                 .collect::<TokenStream>()
         });
         let inner = self.has_shimmed_result().then(|| format_ident!("{name}_inner"));
-        let shim = inner.as_ref().map(|inner| self.result_shim(name, inner));
+        let shim = inner.as_ref().map(|inner| self.result_shim(name, inner, &generics));
         let name = inner.as_ref().unwrap_or(name);
         // `&self` would imply this, and a result that borrows from the object needs it.
         let bound = self.model.own().flags.is_generic.then(|| {
@@ -396,7 +409,7 @@ impl<'a> Call<'a> {
             quote!(where Self: #borrow)
         });
         quote! {
-            unsafe #abi fn #name<#lifetimes>(#(#parameters),*) #(-> #output)* #bound {
+            unsafe #abi fn #name<#lifetimes #(#generics: #runtime::Thunk),*>(#(#parameters),*) #(-> #output)* #bound {
                 #checks
                 unsafe { #value }
             }

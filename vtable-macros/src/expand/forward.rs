@@ -1,5 +1,6 @@
 //! Reaches what a C++ library defines as data: its tables and static members.
 
+use super::covariance::Numbering;
 use crate::model::Model;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -27,10 +28,17 @@ pub fn data_address(model: &Model, symbol: &str) -> TokenStream {
 }
 
 /// The function in a slot of the table that C++ emitted for this class, as a `*const ()`.
-pub fn cpp_slot(model: &Model, Position { table, slot }: Position) -> TokenStream {
-    let table = model.table_symbols().swap_remove(table);
-    let (address, word) = (data_address(model, &table.symbol), table.address_point + slot);
+pub fn cpp_slot(model: &Model, position: Position) -> TokenStream {
+    let table = model.table_symbols().swap_remove(position.table);
+    let (address, word) =
+        (data_address(model, &table.symbol), word(model, &Numbering::own(model), position));
     quote!((#address).cast::<*const ()>().wrapping_add(#word).read())
+}
+
+/// The position of a slot in the symbol of its table. Itanium has one symbol for all tables.
+fn word(model: &Model, numbering: &Numbering<'_>, position: Position) -> TokenStream {
+    let (start, slot) = (numbering.start(position.table), numbering.slot(position));
+    if model.target.abi == Abi::Itanium { quote!(#start + #slot) } else { slot }
 }
 
 fn jump_name(table: usize) -> Ident {
@@ -38,16 +46,17 @@ fn jump_name(table: usize) -> Ident {
 }
 
 /// A `*const ()` that stands for [`cpp_slot`] in a constant.
-pub fn forwarder(Position { table, slot }: Position) -> TokenStream {
-    let name = jump_name(table);
-    quote!(Self::#name::<#slot> as *const ())
+pub fn forwarder(model: &Model, position: Position) -> TokenStream {
+    let (name, word) =
+        (jump_name(position.table), word(model, &Numbering::shared(model), position));
+    quote!(Self::#name::<{ #word }> as *const ())
 }
 
 /// Defines the forwarders of a table. They touch no argument, so they suit every signature, and
 /// they are generic, so only those in use ask for the symbol.
 pub fn jump(model: &Model, table: usize) -> TokenStream {
     let (name, table) = (jump_name(table), model.table_symbols().swap_remove(table));
-    let (first, size) = (table.address_point, model.target.pointer_size());
+    let size = model.target.pointer_size();
     let pointer = import_pointer(model, &table.symbol);
     let symbol = &table.symbol;
     let code = match (model.target.arch, model.target.os, pointer) {
@@ -84,8 +93,8 @@ pub fn jump(model: &Model, table: usize) -> TokenStream {
     let syntax = (model.target.arch != Arch::Aarch64).then(|| quote!(options(att_syntax)));
     quote! {
         #[unsafe(naked)]
-        unsafe extern "C" fn #name<const __SLOT: usize>() {
-            ::core::arch::naked_asm!(#code, const (#first + __SLOT) * #size, #syntax)
+        unsafe extern "C" fn #name<const __WORD: usize>() {
+            ::core::arch::naked_asm!(#code, const __WORD * #size, #syntax)
         }
     }
 }

@@ -5,9 +5,9 @@ use crate::{model::Model, tokens::hash};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ffi::CString;
-use vtable_abi::rtti::Rtti;
+use vtable_abi::{rtti::Rtti, tables::Group};
 
-pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
+pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
     let runtime = &model.runtime;
     let own = model.own();
     let (name, abi) = (&own.name, model.abi());
@@ -16,14 +16,16 @@ pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
     let key = cpp_type_name.as_ref().map_or(own.id, hash) as u32;
     let cpp_type_name = cpp_type_name.and_then(|name| CString::new(name).ok());
     let cpp_type_name = cpp_type_name.map_or(quote!(None), |name| quote!(Some(#name)));
-    let bases = model.bases.iter().enumerate().map(|(index, (base, _))| {
-        let ty = model.as_static(&base.ty);
-        quote!(#runtime::BaseInfo::of::<#ty>(Self::RECORD.bases[#index].offset))
-    });
+    let describe = |subobject: usize| {
+        let ty = model.static_class_of(subobject);
+        quote!(#runtime::BaseInfo::of::<#ty>(Self::RECORD, #subobject))
+    };
+    let bases: Vec<_> = model.object().bases(0).map(describe).collect();
+    let virtual_bases = model.tables().virtual_bases.iter().map(|base| describe(base.subobject));
     let classes = number(model.ancestry.hierarchy.ids().len());
     let tables = tables::descriptions(model);
     let export = export::identity(model);
-    let rtti = assembly::expand(model, rtti);
+    let rtti = assembly::expand(model, rtti, groups);
     // `global_asm!` must be an item of a module, and a module cannot see the items of a function.
     // `Shared` is the bridge.
     quote! {
@@ -34,6 +36,7 @@ pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
         }
         impl __class::Shared {
             const BASES: &'static [#runtime::BaseInfo] = &[#(#bases),*];
+            const VIRTUAL_BASES: &'static [#runtime::BaseInfo] = &[#(#virtual_bases),*];
             const INFO: #runtime::ClassInfo = #runtime::ClassInfo {
                 name: #name,
                 cpp_type_name: ::core::option::Option::#cpp_type_name,
@@ -41,8 +44,9 @@ pub fn expand(model: &Model, rtti: &Rtti) -> TokenStream {
                 abi: #abi,
                 key: #key,
                 bases: Self::BASES,
+                virtual_bases: Self::VIRTUAL_BASES,
                 tables: &[#(#tables),*],
-                casts: &#runtime::CastIndex::<[_; #runtime::buckets(#classes)]>::new(&raw const __class::INFO, #key, Self::BASES),
+                casts: &#runtime::CastIndex::<[_; #runtime::buckets(#classes)]>::new(&raw const __class::INFO, #key, Self::BASES, Self::VIRTUAL_BASES),
             };
         }
     }

@@ -1,5 +1,6 @@
 //! The constants that lay the class out, and the sizes of its hidden fields.
 
+use super::option;
 use crate::{
     model::Model,
     parse::{Member, Mode},
@@ -8,13 +9,13 @@ use crate::{
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
+use vtable_abi::{ClassId, tables::VirtualBase};
 
 pub fn expand(model: &Model) -> TokenStream {
     let Model { runtime, class, .. } = model;
     let (name, id) = (&model.own().name, model.own().id);
     // The head's size must be a constant, so it comes from the fields that no parameter affects.
-    let fixed: Vec<_> =
-        class.data().take_while(|field| !class.depends_on_parameters(&field.ty)).collect();
+    let fixed: Vec<_> = class.fixed_data().collect();
     let all: Vec<_> = class.data().collect();
     let is_fixed = fixed.len() == all.len();
     let (shared_type, shared_plan) = plan(model, &fixed, &|ty| model.as_static(ty));
@@ -23,8 +24,13 @@ pub fn expand(model: &Model) -> TokenStream {
     let verify = quote!(verify::<Self>([#(::core::mem::offset_of!(Self, #names)),*], __class::Shared::RECORD));
     // Bases and fields are copied apart. rustc follows every pointer in a constant afresh, so two
     // into one plan would double its work at each level.
-    let record_of = |plan: TokenStream| quote!(&#runtime::Record { name: #name, id: #id, metrics: #plan.metrics, bases: &{ #plan.bases }, virtual_bases: &[], fields: &{ #plan.fields } });
-    let shared_record = record_of(quote!(Self::PLAN));
+    let record_of = |plan: TokenStream| quote!(&#runtime::Record { name: #name, id: #id, metrics: #plan.metrics, bases: &{ #plan.bases }, virtual_bases: &{ #plan.virtual_bases }, fields: &{ #plan.fields } });
+    let mut shared_record = record_of(quote!(Self::PLAN));
+    if model.has_virtual_bases() {
+        // It does not follow a pointer to a static, which keeps diamonds from doubling its work.
+        let value = record_of(quote!(__class::Shared::PLAN));
+        shared_record = quote!({ static RECORD: #runtime::Record<'static> = *#value; &RECORD });
+    }
     let (instance_plan, record) = if is_fixed {
         (None, quote!(__class::Shared::PLAN.#verify; __class::Shared::RECORD))
     } else {
@@ -53,13 +59,14 @@ pub fn expand(model: &Model) -> TokenStream {
         _ => quote! {
             type Head = #runtime::Head<#rounding, { __class::Shared::RECORD.metrics.vfptr_shift }, { __class::Shared::PLAN.head() }>;
             type Tail = #runtime::Bytes<#tail>;
-            type Align = <#runtime::Align<{ __class::Shared::RECORD.metrics.align }> as #runtime::AlignTo>::Marker;
+            type Align = <#runtime::Align<{ __class::Shared::RECORD.metrics.base_align }> as #runtime::AlignTo>::Marker;
         },
     };
     let header = model.impl_for_struct(quote!(#runtime::Storage for));
     let no_drop = (model.mode != Mode::Pod)
         .then(|| quote_spanned!(class.ident.span()=> #runtime::Probe::<Self>::DROP.refuse();));
-    let base_count = class.bases.len();
+    let base_count = class.bases.iter().filter(|base| !base.is_virtual).count();
+    let (complete, gaps) = (complete(model, is_fixed), gaps(model));
     let member_types = class.data().map(|field| &field.ty).filter(|ty| !is_scalar(ty));
     let verify_now = (!class.is_template()).then(|| model.as_static(quote!(Self))).into_iter();
     quote! {
@@ -71,8 +78,10 @@ pub fn expand(model: &Model) -> TokenStream {
         }
         #instance_plan
         #state_item
+        #gaps
         unsafe #header {
             #hidden_types
+            #complete
             const OBJECTS: usize = #base_count #(+ #runtime::Probe::<#member_types>::OBJECTS)*;
             type State = #state;
             type Key = #runtime::Key<#id>;
@@ -80,6 +89,58 @@ pub fn expand(model: &Model) -> TokenStream {
         }
         #(const _: &#runtime::Record<'_> = <#verify_now as #runtime::Storage>::RECORD;)*
     }
+}
+
+/// The items of `impl Storage` that concern virtual bases.
+fn complete(model: &Model, is_fixed: bool) -> TokenStream {
+    if !model.has_virtual_bases() {
+        return quote!(
+            type Complete = Self;
+        );
+    }
+    let (runtime, is_final, slack) = (&model.runtime, model.own().flags.is_final, !is_fixed);
+    quote! {
+        type Complete = #runtime::WithVirtualBases<
+            Self,
+            <#runtime::Align<{ __class::Shared::RECORD.metrics.align }> as #runtime::AlignTo>::Marker,
+            { __class::Shared::PLAN.virtual_bytes(#slack) },
+        >;
+        const IS_FINAL: bool = #is_final;
+    }
+}
+
+fn gaps(model: &Model) -> TokenStream {
+    let runtime = &model.runtime;
+    let gaps = model.class.after_gaps().filter(|_| model.mode != Mode::Pod).map(|(index, _)| {
+        let header = model.impl_for_struct(quote!(#runtime::Gap<#index> for));
+        quote!(unsafe #header { type Bytes = #runtime::Bytes<{ __class::Shared::PLAN.gap(#index) }>; })
+    });
+    gaps.collect()
+}
+
+/// A `VirtualBase` for each. An indirect one is copied from the first direct base that has it.
+fn virtual_bases(
+    model: &Model,
+    describe: &dyn Fn(&(Member, ClassId)) -> TokenStream,
+) -> Vec<TokenStream> {
+    let (runtime, hierarchy) = (&model.runtime, &model.ancestry.hierarchy);
+    let order = hierarchy.construction_order(model.id);
+    let inherited = |class: ClassId| {
+        model.bases.iter().find_map(|base| {
+            let index = hierarchy.virtual_bases(base.1).iter().position(|&it| it == class)?;
+            let base = describe(base);
+            Some(quote!(#base.record.virtual_bases[#index].base))
+        })
+    };
+    let virtual_base = |it: &VirtualBase| {
+        let VirtualBase { class, entry, shares, has_vtordisp, .. } = *it;
+        let (position, rank) = (model.position_of(it), order.iter().position(|&it| it == class));
+        let base =
+            position.map(|position| describe(&model.bases[position])).or_else(|| inherited(class));
+        let [position, shares] = [position, shares].map(option);
+        quote!(#runtime::VirtualBase { base: #base, position: #position, rank: #rank, entry: #entry, shares: #shares, has_vtordisp: #has_vtordisp })
+    };
+    model.tables().virtual_bases.iter().map(virtual_base).collect()
 }
 
 /// The type and value of a `Plan` with these fields.
@@ -91,14 +152,17 @@ fn plan(
     let runtime = &model.runtime;
     let (abi, pointer_size, min_align) =
         (model.abi(), model.target.pointer_size(), model.class.min_align);
-    let (is_dynamic, is_empty, is_pod) =
-        (model.is_dynamic(), model.ancestry.hierarchy.is_empty(model.id), model.mode == Mode::Pod);
-    let (base_count, field_count) = (model.bases.len(), fields.len());
-    let bases = model.bases.iter().map(|(base, class)| {
+    let has_vptr = model.tables().tables.first().is_some_and(|table| table.subobject == 0);
+    let (is_empty, is_pod) = (model.ancestry.hierarchy.is_empty(model.id), model.mode == Mode::Pod);
+    let describe = |(base, class): &(Member, ClassId)| {
         let (ty, id, instance) =
             (spell(&base.ty), model.ancestry[*class].id, instance_of(&base.ty));
         located(quote!(#runtime::base::<#ty>(#id, #instance)), base.ty.span())
-    });
+    };
+    let bases: Vec<_> =
+        model.bases.iter().filter(|(base, _)| !base.is_virtual).map(describe).collect();
+    let virtual_bases = virtual_bases(model, &describe);
+    let counts = [bases.len(), fields.len(), virtual_bases.len()];
     let fields = fields.iter().map(|field| {
         let (ty, name, type_name, instance) =
             (spell(&field.ty), name_of(&field.ident), display(&field.ty), instance_of(&field.ty));
@@ -112,14 +176,14 @@ fn plan(
     let shape = quote!(#runtime::Shape {
         abi: #abi,
         pointer_size: #pointer_size,
-        has_vptr: #is_dynamic,
+        has_vptr: #has_vptr,
         is_empty: #is_empty,
         is_pod: #is_pod,
         min_align: #min_align,
     });
     (
-        quote!(#runtime::Plan<#base_count, #field_count>),
-        quote!(#runtime::Plan::new(#shape, [#(#bases),*], [#(#fields),*])),
+        quote!(#runtime::Plan<#(#counts),*>),
+        quote!(#runtime::Plan::new(#shape, [#(#bases),*], [#(#fields),*], [#(#virtual_bases),*])),
     )
 }
 

@@ -1,48 +1,17 @@
 //! The class's part in construction and destruction.
 
-use super::{allocation, call::Call, function::symbol_address, number, tables};
+use super::{allocation, construction, covariance::Numbering, special, vptrs};
 use crate::{
-    model::{MethodFlags, Model},
-    parse::{Method, Mode, Signature},
+    model::Model,
+    parse::{Method, Mode},
     tokens::{is_scalar, local},
 };
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use vtable_abi::{DESTRUCTOR, names::Special, tables::Role};
-
-fn special_symbol(model: &Model, method: &Method, special: Special) -> TokenStream {
-    let derived = || {
-        model.ancestry.hierarchy[model.id]
-            .name
-            .symbol(special, method.options.access, model.target)
-            .into_token_stream()
-    };
-    symbol_address(method.link_name.as_ref().map_or_else(derived, ToTokens::to_token_stream))
-}
-
-/// Constructors and destructors keep the default convention, whatever the class's is.
-fn special_call<'a>(model: &'a Model, signature: &'a Signature, flags: MethodFlags) -> Call<'a> {
-    Call::new(model, signature, MethodFlags { is_stdcall: false, is_cdecl: false, ..flags })
-}
-
-/// The body of a function that returns one of the C++ class's constructors.
-pub fn cpp_constructor(
-    model: &Model,
-    method: &Method,
-    signature: &Signature,
-    flags: MethodFlags,
-) -> TokenStream {
-    let (public, place) = (&model.public, local("place"));
-    let call = special_call(model, signature, flags);
-    let invocation = call.invoke(
-        &special_symbol(model, method, Special::DefaultConstructor),
-        Some(quote!(#place.as_ptr())),
-    );
-    quote!(#public::Constructor::<Self, _, _>::new(move |#place| unsafe {
-        #invocation;
-        ::core::result::Result::Ok(#place.finished())
-    }))
-}
+use quote::{format_ident, quote};
+use vtable_abi::{
+    DESTRUCTOR,
+    tables::{Position, Role},
+};
 
 /// The user's `drop`, under a name and with a parameter that keep safe code from calling it.
 pub fn destructor_body(model: &Model, method: &Method) -> Option<TokenStream> {
@@ -58,26 +27,24 @@ pub fn class_items(model: &Model) -> TokenStream {
     if model.mode == Mode::Pod {
         return TokenStream::new();
     }
-    [set_vptrs(model), destroy_members(model), destructor(model), deletion(model), quietness(model)]
-        .into_iter()
-        .flatten()
-        .collect()
-}
-
-fn set_vptrs(model: &Model) -> Option<TokenStream> {
-    let (runtime, this, reference) = (&model.runtime, local("this"), tables::reference(model));
-    let offsets = model.tables().tables.iter().map(|table| model.offset_of(table.subobject));
-    let public = &model.public;
-    let starts = model.tables().address_points(model.target.abi).0.into_iter().map(number);
-    model.is_dynamic().then(|| {
-        quote! {
-            const TABLES: &'static [#runtime::Word] = #reference;
-            #[inline(always)]
-            unsafe fn set_vptrs(#this: *mut Self) {
-                unsafe { #(#runtime::set_vptr(#this.cast(), #offsets, <Self as #public::Class>::TABLES, #starts);)* }
-            }
-        }
-    })
+    let runtime = &model.runtime;
+    let extras = model
+        .words
+        .extras
+        .first()
+        .map(|_| quote!(const EXTRAS: &'static [#runtime::Extra] = __class::Shared::EXTRAS;));
+    [
+        Some(vptrs::class_items(model)),
+        construction::class_items(model),
+        extras,
+        destroy_members(model),
+        destructor(model),
+        deletion(model),
+        quietness(model),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// Whether an `extern` class's levels can do without its tables, and so without their symbols.
@@ -85,7 +52,7 @@ fn quietness(model: &Model) -> Option<TokenStream> {
     let Model { public, runtime, .. } = model;
     model.own().flags.is_extern.then_some(())?;
     let bases: Vec<_> = model.bases.iter().map(|(base, _)| &base.ty).collect();
-    let count = bases.len();
+    let (count, own) = (bases.len(), model.bases.iter().filter(|(it, _)| !it.is_virtual).count());
     let has_no_constructor = !model.block.methods.iter().any(Method::is_cpp_constructor);
     let has_no_body = model.destructor().is_none_or(|(method, _)| {
         method.body.as_ref().is_some_and(|body| body.stream().is_empty())
@@ -93,51 +60,55 @@ fn quietness(model: &Model) -> Option<TokenStream> {
     Some(quote! {
         const IS_BUILT_QUIETLY: bool = #has_no_constructor #(&& <#bases as #public::Class>::IS_BUILT_QUIETLY)*;
         const IS_DESTROYED_QUIETLY: bool = #has_no_body
-            && #runtime::has_quiet_fields::<Self>(#count)
+            && #runtime::has_quiet_fields::<Self>(#own)
             #(&& <#bases as #public::Class>::IS_DESTROYED_QUIETLY)*;
         const SKIPS_DESTRUCTOR_LEVEL: bool = Self::IS_DESTROYED_QUIETLY
-            || (#has_no_body && #count == 1 && #runtime::has_quiet_fields::<Self>(1));
+            || (#has_no_body && #count == 1 && #runtime::has_quiet_fields::<Self>(#own));
     })
+}
+
+/// Statements that destroy the virtual bases of a complete object at the end of the scope.
+pub fn virtual_base_guards(model: &Model) -> TokenStream {
+    let (public, [this, level]) = (&model.public, ["this", "level"].map(local));
+    let guards = model.construction_order().map(|base| {
+        let (guard, class) = (format_ident!("_virtual{}", base.subobject, span = this.span()), model.class_of(base.subobject));
+        quote!(let #guard = unsafe { #public::Place::at_level(#this, #level).virtual_base::<#class>() }.guard();)
+    });
+    guards.collect()
 }
 
 /// Guards drop in reverse order, and the rest still do if one panics.
 fn destroy_members(model: &Model) -> Option<TokenStream> {
-    let (runtime, this) = (&model.runtime, local("this"));
+    let (runtime, [this, level]) = (&model.runtime, ["this", "level"].map(local));
+    let bases = model.bases.iter().map(|(base, _)| base).filter(|base| !base.is_virtual);
     let fields = model.class.data().filter(|field| !is_scalar(&field.ty));
-    let names: Vec<_> = model
-        .bases
-        .iter()
-        .map(|(base, _)| base)
-        .chain(fields)
-        .map(|member| &member.ident)
-        .collect();
+    let names: Vec<_> = bases.chain(fields).map(|member| &member.ident).collect();
     let guards = (0..names.len()).map(|index| format_ident!("_member{index}", span = this.span()));
-    (!names.is_empty()).then(|| {
+    let virtual_bases = virtual_base_guards(model);
+    (!names.is_empty() || model.has_virtual_bases()).then(|| {
         quote! {
             #[inline]
-            unsafe fn destroy_members(#this: *mut Self) {
-                #(let #guards = unsafe { #runtime::member(&raw mut (*#this).#names) }.guard();)*
+            unsafe fn destroy_members(#this: *mut Self, #level: #runtime::Level) {
+                #virtual_bases
+                #(let #guards = unsafe { #runtime::member(&raw mut (*#this).#names, #level) }.guard();)*
             }
         }
     })
 }
 
 fn destructor(model: &Model) -> Option<TokenStream> {
-    let (runtime, this, (method, flags)) = (&model.runtime, local("this"), model.destructor()?);
+    let (runtime, [this, level]) = (&model.runtime, ["this", "level"].map(local));
+    let (method, flags) = model.destructor()?;
     if method.body.is_some() {
         return Some(quote! {
             #[inline(always)]
             fn destructor_body(&self, #this: #runtime::Dying) { self.__drop(#this) }
         });
     }
-    // C++'s destructor sets the vptrs and destroys the members itself.
-    let call = special_call(model, method.signature.as_ref()?, flags);
-    let symbol =
-        special_symbol(model, method, Special::Destructor { is_virtual: flags.is_virtual });
-    let invocation = call.invoke(&symbol, Some(quote!(#this)));
+    let call = special::destructor(model, method, method.signature.as_ref()?, flags);
     Some(quote! {
         #[inline]
-        unsafe fn destroy(#this: *mut Self) { unsafe { #invocation } }
+        unsafe fn destroy_at(#this: *mut Self, #level: #runtime::Level) { #call }
     })
 }
 
@@ -145,10 +116,10 @@ fn deletion(model: &Model) -> Option<TokenStream> {
     let flags = model.own().flags;
     // A final class that C++ cannot name has no objects but ours.
     let is_bound = flags.is_final && !flags.is_named && !flags.is_extern;
-    let slot = model.tables().tables.iter().filter(|_| !is_bound).find_map(|table| {
+    let slot = model.tables().tables.iter().enumerate().filter(|_| !is_bound).find_map(|(index, table)| {
         let deleting = table.slots.iter().position(|slot| matches!(slot.role, Role::DeletingDestructor | Role::ScalarDeletingDestructor))?;
-        let (subobject, slot) = (table.subobject, number(deleting));
-        Some(quote!(const DELETE: ::core::option::Option<(usize, isize)> = ::core::option::Option::Some((#subobject, #slot));))
+        let (subobject, slot) = (table.subobject, Numbering::shared(model).slot(Position { table: index, slot: deleting }));
+        Some(quote!(const DELETE: ::core::option::Option<(usize, usize)> = ::core::option::Option::Some((#subobject, #slot));))
     });
 
     let allocation = allocation::class_items(model);

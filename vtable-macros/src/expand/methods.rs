@@ -4,7 +4,7 @@ use super::{
     call::Call,
     forward,
     function::{forwarding_head, generated, symbol_address},
-    lifecycle,
+    lifecycle, special,
     virtuals::{self, Virtual},
 };
 use crate::{
@@ -13,16 +13,9 @@ use crate::{
 };
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::BTreeSet;
 
 pub fn expand(model: &Model) -> TokenStream {
     let (mut visible, mut hidden) = (TokenStream::new(), TokenStream::new());
-    let mut tables_of = vec![BTreeSet::new(); model.ancestry.hierarchy[model.id].methods.len()];
-    for table in &model.tables().tables {
-        for slot in table.slots.iter().filter(|slot| slot.overrider.subobject == 0) {
-            tables_of[slot.overrider.method].insert(table.subobject);
-        }
-    }
     for (index, method) in model.block.methods.iter().enumerate() {
         let Method { attrs, vis, head, .. } = method;
         match (&method.signature, &method.body) {
@@ -32,10 +25,7 @@ pub fn expand(model: &Model) -> TokenStream {
             (Some(signature), _) if method.kind != Kind::Plain => {
                 let virtual_method = Virtual::new(model, index, signature);
                 visible.extend([virtual_method.dispatcher(), virtual_method.body()]);
-                hidden.extend([
-                    virtual_method.signature_constant(),
-                    virtual_method.entries(&tables_of[index]),
-                ]);
+                hidden.extend(virtual_method.signature_items());
             }
             (Some(signature), None) => visible.extend(linked(
                 model,
@@ -50,13 +40,13 @@ pub fn expand(model: &Model) -> TokenStream {
             }
         }
     }
-    hidden.extend(virtuals::forwarders(model));
+    hidden.extend(virtuals::slot_functions(model));
     let (attrs, other_items, header) =
         (&model.block.attrs, &model.block.other_items, model.impl_for_block(quote!()));
     let hidden = (!hidden.is_empty()).then(|| {
         quote! {
             #[doc(hidden)]
-            #[allow(dead_code, deprecated, improper_ctypes_definitions, non_snake_case, non_upper_case_globals, private_interfaces)]
+            #[allow(dead_code, deprecated, improper_ctypes_definitions, non_snake_case, non_upper_case_globals, private_bounds, private_interfaces, unused_parens)]
             #[allow(unreachable_code, unreachable_pub, clippy::all, clippy::pedantic, clippy::restriction)]
             #header { #hidden }
         }
@@ -76,7 +66,7 @@ fn linked(
     let (head, checks, generated) =
         (forwarding_head(model, ident, signature), call.type_checks(), generated());
     let body = if signature.is_constructor() {
-        lifecycle::cpp_constructor(model, method, signature, flags)
+        special::constructor(model, method, signature, flags)
     } else if let (Some(_), Some(symbol)) = (method.options.data, &method.link_name) {
         let address = forward::data_address(model, &symbol.value());
         quote!(unsafe { #[allow(clippy::all, clippy::pedantic)] ::core::mem::transmute::<*mut (), _>(#address) })

@@ -1,8 +1,11 @@
 //! Turns a model into Rust. No ABI rule lives here; they come from `vtable-abi`.
 
 mod allocation;
+mod ancestors;
 mod assembly;
 mod call;
+mod construction;
+mod covariance;
 mod export;
 mod forward;
 mod function;
@@ -11,10 +14,14 @@ mod layout;
 mod lifecycle;
 mod methods;
 mod objects;
+mod slots;
+mod special;
 mod structure;
+mod subobjects;
 mod tables;
 mod traits;
 mod virtuals;
+mod vptrs;
 
 pub use export::symbols;
 pub use structure::structure;
@@ -24,22 +31,32 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 pub fn class(model: &Model) -> TokenStream {
-    let (methods, rtti) = (methods::expand(model), assembly::rtti_of(model));
+    let construction = construction::of(model);
+    let (methods, rtti) = (methods::expand(model), assembly::rtti_of(model, &construction.groups));
+    let (covariance, vtt) =
+        (covariance::expand(model), construction::expand(model, &construction, &rtti));
     let (layout, info, tables, traits) = (
         layout::expand(model),
-        info::expand(model, &rtti),
+        info::expand(model, &rtti, &construction.groups),
         tables::expand(model, &rtti),
         traits::expand(model),
     );
     quote! {
         #methods
         #[allow(deprecated, private_bounds, private_interfaces, clippy::all, clippy::pedantic, clippy::restriction)]
-        const _: () = { #layout #info #tables #traits };
+        const _: () = { #layout #info #covariance #tables #vtt #traits };
     }
 }
 
 fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
+}
+
+fn option(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
 }
 
 impl Model {
@@ -76,15 +93,6 @@ impl Model {
         replace_idents(self.without_self(ty), &|name, is_lifetime| {
             (is_lifetime && is_own(name)).then(|| quote!(static))
         })
-    }
-
-    /// The offset of a subobject, as a constant expression.
-    fn offset_of(&self, subobject: usize) -> TokenStream {
-        let runtime = &self.runtime;
-        match subobject {
-            0 => quote!(0),
-            _ => quote!(const { <Self as #runtime::Storage>::RECORD.offset_of(#subobject) }),
-        }
     }
 
     fn abi(&self) -> TokenStream {

@@ -114,7 +114,7 @@ impl<'a> Call<'a> {
         let is_deferred = self.object_argument() == Some(ObjectArgument::OnStack);
         let temporaries = self.objects().filter(|_| !is_deferred).map(|(name, _)| {
             quote! {
-                let mut #room = ::core::mem::MaybeUninit::uninit();
+                let mut #room = #runtime::Room::uninit();
                 let #name = #runtime::Alive::build(#name, #room.as_mut_ptr());
             }
         });
@@ -122,7 +122,7 @@ impl<'a> Call<'a> {
         let Some(class) = self.signature.result_class() else { return call };
         let class = self.without_lifetimes(class);
         quote!(#public::Constructor::<#class, _, _>::new(move |#place| {
-            let #out = #place.as_ptr();
+            let #out = #place.for_result();
             #call;
             ::core::result::Result::Ok(#place.finished())
         }))
@@ -244,12 +244,17 @@ impl<'a> Call<'a> {
     }
 
     /// The function that C++ calls in place of `inner`, if the result takes a shim.
-    pub(super) fn result_shim(&self, name: &Ident, inner: &Ident) -> TokenStream {
+    pub(super) fn result_shim(
+        &self,
+        name: &Ident,
+        inner: &Ident,
+        generics: &[Ident],
+    ) -> TokenStream {
         let runtime = &self.model.runtime;
         let list = self.argument_list(self.is_member.into(), &self.signature.parameters);
         quote! {
             #[unsafe(naked)]
-            unsafe extern "C-unwind" fn #name() { #runtime::shims::return_object!(#list, Self::#inner) }
+            unsafe extern "C-unwind" fn #name<#(#generics: #runtime::Thunk),*>() { #runtime::shims::return_object!(#list, Self::#inner::<#(#generics),*>) }
         }
     }
 }

@@ -6,20 +6,25 @@ use crate::{
     tokens::located,
 };
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
     let Struct { attrs, vis, ident, generics, .. } = class;
     let bounds = &generics.where_clause;
-    let bases = class.bases.iter().enumerate().map(|(index, Member { attrs, vis, ident, ty })| {
-        let index = number(index);
-        quote!(#(#attrs)* #vis #ident: #public::Base<#ty, Self, #index>)
-    });
-    let fields = class
-        .fields
-        .iter()
-        .map(|Member { attrs, vis, ident, ty }| quote!(#(#attrs)* #vis #ident: #ty));
+    let bases =
+        class.bases.iter().enumerate().map(|(index, Member { attrs, vis, ident, ty, .. })| {
+            let index = number(index);
+            quote!(#(#attrs)* #vis #ident: #public::Base<#ty, Self, #index>)
+        });
     let runtime = located(quote!(#public::__private), ident.span());
+    let mut gaps = class.after_gaps().peekable();
+    let fields = class.fields.iter().map(|Member { attrs, vis, ident, ty, .. }| {
+        let gap = gaps.next_if(|(_, field)| field.ident == *ident).map(|(index, _)| {
+            let name = format_ident!("__gap{index}");
+            quote!(#[doc(hidden)] pub #name: #runtime::Opaque<<Self as #runtime::Gap<#index>>::Bytes>,)
+        });
+        quote!(#gap #(#attrs)* #vis #ident: #ty)
+    });
     let [head, tail, align] = ["Head", "Tail", "Align"].map(|part| {
         let part = Ident::new(part, ident.span());
         quote_spanned!(ident.span()=> #runtime::Opaque<<Self as #runtime::Storage>::#part>)

@@ -1,60 +1,124 @@
 //! The tables: their descriptions, and the words built from those.
 
-use super::{number, virtuals};
+use super::{covariance::Numbering, number, option, slots::Filling};
 use crate::model::Model;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use vtable_abi::{
-    Abi, DESTRUCTOR,
+    Abi, DESTRUCTOR, Object,
     rtti::Rtti,
-    tables::{Position, Role, Slot, Table},
+    tables::{Origin, Position, Role, Table, Thunk},
 };
 
-fn own_slots(table: &Table) -> impl Iterator<Item = (usize, &Slot)> {
-    table.slots.iter().enumerate().filter(|(_, slot)| slot.overrider.subobject == 0)
+pub const TABLES: &str = "__TABLES";
+
+/// The slots of a table that are no copies of its origin's.
+pub fn own_slots(table: &Table) -> impl Iterator<Item = usize> {
+    (0..table.slots.len()).filter(|&slot| !table.slots[slot].is_inherited)
+}
+
+fn own_fillings(model: &Model, table: usize) -> impl Iterator<Item = Filling> {
+    own_slots(&model.tables().tables[table])
+        .map(move |slot| Filling::own(model, Position { table, slot }))
+}
+
+/// The word of slot 0 of a table. The instance of a generic class follows the first.
+pub fn start(model: &Model, table: usize) -> TokenStream {
+    let start = Numbering::shared(model).start(table);
+    if table > 0 && model.has_instance_id() { quote!((#start + 1)) } else { start }
+}
+
+/// The subobjects that `ClassInfo::base` numbers.
+fn listed_bases(model: &Model, object: &Object<'_>) -> Vec<usize> {
+    object.bases(0).chain(model.tables().virtual_bases.iter().map(|base| base.subobject)).collect()
 }
 
 /// A `TableInfo` for each table.
 pub fn descriptions(model: &Model) -> Vec<TokenStream> {
-    let Model { runtime, public, .. } = model;
-    let tables = &model.tables().tables;
-    let describe_slot = |(index, slot): (usize, &Slot)| {
+    let (Model { runtime, public, .. }, object) = (model, model.object());
+    let (numbering, bases) = (Numbering::shared(model), listed_bases(model, &object));
+    let describe_slot = |Filling { slot, position, .. }: Filling| {
         let method = model.ancestry.method(slot.overrider.class, slot.overrider.method);
         let name = if method.key == DESTRUCTOR { "drop" } else { &method.key };
         let kind = match slot.role {
+            _ if slot.thunk == Thunk::Unused => format_ident!("Unused"),
             Role::Method if method.flags.is_pure => format_ident!("Pure"),
             role => format_ident!("{}", format!("{role:?}")),
         };
-        let this = model.tables().this_of(slot.overrider.method, model.target.abi);
-        let (index, this_table) =
-            (number(index), number(tables.partition_point(|table| table.subobject < this)));
-        quote!(#runtime::OwnSlot(#index, #name, #public::SlotKind::#kind, #this_table))
+        let index = position.map(|position| numbering.slot(position));
+        quote!(#runtime::OwnSlot(#index, #name, #public::SlotKind::#kind))
     };
-    let describe = |(table, start): (&Table, usize)| {
-        let (start, len, own) =
-            (number(start), number(table.slots.len()), own_slots(table).map(describe_slot));
-        let origin = table.origin.map_or(quote!(None), |origin| {
-            let (base, table) = (
-                number(model.object().bases(0).take_while(|&it| it != origin.subobject).count()),
-                number(origin.table),
-            );
-            quote!(Some((#base, #table)))
-        });
-        quote!(#runtime::TableInfo { start: #start, len: #len, origin: ::core::option::Option::#origin, own: &[#(#own),*] })
+    let describe_thunk = |(index, filling): (usize, Filling)| {
+        let overrider = filling.slot.overrider;
+        let this = model.all_tables[overrider.class].this_of(overrider.method, model.target.abi);
+        let thunk = filling.thunk(model, &object);
+        (thunk.is_some() || overrider.subobject != 0).then_some(())?;
+        let record = match overrider.subobject {
+            0 => quote!(Self),
+            base => {
+                let class = model.static_class_of(base);
+                quote!(<#class as #runtime::Storage>)
+            }
+        };
+        let within = if this == 0 { quote!(0) } else { quote!(#record::RECORD.offset_of(#this)) };
+        let (index, class) = (number(index), &model.ancestry[overrider.class].name);
+        let thunk = thunk.unwrap_or_else(|| quote!(#runtime::Shift<0>));
+        Some(
+            quote!(#runtime::OwnThunk(#index, #class, <#thunk as #runtime::Thunk>::ADJUSTMENT, #within)),
+        )
     };
-    tables.iter().zip(model.tables().address_points(model.target.abi).0).map(describe).collect()
+    let describe = |(index, table): (usize, &Table)| {
+        let (start, len) = (start(model, index), numbering.len(index, table.slots.len()));
+        let (offsets, subobject) = (number(table.offsets.len()), table.subobject);
+        let route = match subobject {
+            0 => quote!(HERE),
+            _ => quote!(to(Self::RECORD, #subobject)),
+        };
+        let origin = option(table.origin.map(|Origin { subobject, table, .. }| {
+            let (base, table) =
+                (bases.iter().position(|&it| it == subobject).map(number), number(table));
+            quote!((#base, #table))
+        }));
+        let own = own_fillings(model, index).map(describe_slot);
+        let thunks = own_fillings(model, index).enumerate().filter_map(describe_thunk);
+        quote!(#runtime::TableInfo {
+            start: #start, len: #len, offsets: #offsets, route: #runtime::Route::#route,
+            origin: #origin, own: &[#(#own),*], thunks: &[#(#thunks),*],
+        })
+    };
+    model.tables().tables.iter().enumerate().map(describe).collect()
 }
 
-pub fn function(model: &Model, position: Position, slot: &Slot) -> TokenStream {
-    let (runtime, subobject) =
-        (&model.runtime, number(model.tables().tables[position.table].subobject));
-    let destructor = match slot.role {
-        Role::Method => return virtuals::slot_function(model, slot, position),
-        Role::CompleteDestructor => quote!(complete_destructor),
-        Role::DeletingDestructor => quote!(deleting_destructor),
-        Role::ScalarDeletingDestructor => quote!(scalar_deleting_destructor),
-    };
-    quote!(#runtime::#destructor::<Self, #subobject> as *const ())
+/// The address of an RTTI record, as a `*const u8`.
+pub fn record_address(label: &str) -> TokenStream {
+    quote!({ unsafe extern "C" { #[link_name = #label] static RTTI: u8; } &raw const RTTI })
+}
+
+/// The `Prefix` of a table whose subobjects are numbered as in the class of `level`.
+pub fn prefix(
+    model: &Model,
+    object: &Object<'_>,
+    level: usize,
+    table: &Table,
+    start: TokenStream,
+) -> TokenStream {
+    let (runtime, embed) = (&model.runtime, |subobject| number(object.embed(level, subobject)));
+    let (top, own, targets) =
+        (embed(0), embed(table.subobject), table.offsets.iter().copied().map(embed));
+    quote!(#runtime::Prefix(#start, #top, #own, &[#(#targets),*]))
+}
+
+/// Adds the numbers that virtual bases put before Itanium's tables.
+pub fn with_prefixes(
+    model: &Model,
+    words: TokenStream,
+    prefixes: impl Iterator<Item = TokenStream>,
+) -> TokenStream {
+    if !model.has_virtual_bases() || model.target.abi != Abi::Itanium {
+        return words;
+    }
+    let (runtime, count) = (&model.runtime, model.ancestry.hierarchy.subobject_count(model.id));
+    quote!(#runtime::with_prefixes(#words, &#runtime::offsets::<#count>(<Self as #runtime::Storage>::RECORD), &[#(#prefixes),*]))
 }
 
 /// Whether the tables are a static. Those of a template cannot be, and those of an `extern` class
@@ -63,44 +127,58 @@ fn is_static(model: &Model) -> bool {
     !model.class.is_template() && !model.own().flags.is_extern
 }
 
-/// The value of `Class::TABLES`.
-pub fn reference(model: &Model) -> TokenStream {
-    if is_static(model) { quote!(&__TABLES) } else { quote!(&Self::__WORDS) }
+/// Defines an array of words for the class.
+pub fn define(
+    model: &Model,
+    name: &str,
+    len: &TokenStream,
+    value: &TokenStream,
+    symbol: Option<String>,
+) -> TokenStream {
+    let (runtime, header) = (&model.runtime, model.impl_for_block(quote!()));
+    let name = format_ident!("{name}");
+    let definition = is_static(model).then(|| {
+        let (ty, symbol) = (model.as_static(quote!(Self)), symbol.into_iter());
+        quote!(#(#[unsafe(export_name = #symbol)])* static #name: [#runtime::Word; #len] = <#ty>::#name;)
+    });
+    quote!(#header { const #name: [#runtime::Word; #len] = #value; } #definition)
+}
+
+/// The address of what [`define`] defined.
+pub fn reference(model: &Model, name: &str) -> TokenStream {
+    let name = format_ident!("{name}");
+    if is_static(model) { quote!(&#name) } else { quote!(&Self::#name) }
 }
 
 pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
-    if !model.is_dynamic() {
-        return None;
-    }
-    let Model { runtime, public, .. } = model;
-    let words =
-        model.tables().address_points(model.target.abi).1 + usize::from(model.has_instance_id());
-    let bases = model.bases.iter().map(|(base, _)| model.as_static(&base.ty));
-    let records = rtti.table_records.iter().map(|label| {
-        quote!({ unsafe extern "C" { #[link_name = #label] static RTTI: u8; } &raw const RTTI })
-    });
-    let functions = model.tables().tables.iter().enumerate().flat_map(|(table, contents)| {
-        own_slots(contents)
-            .map(move |(index, slot)| function(model, Position { table, slot: index }, slot))
-    });
-    let header = model.impl_for_block(quote!());
-    let definition = is_static(model).then(|| {
-        let ty = model.as_static(quote!(Self));
-        let symbol = table_symbol(model).into_iter();
-        quote!(#(#[unsafe(export_name = #symbol)])* static __TABLES: [#runtime::Word; #words] = <#ty>::__WORDS;)
-    });
-    Some(quote! {
-        #header {
-            const __WORDS: [#runtime::Word; #words] = #runtime::assemble(
-                &__class::INFO,
-                &[#(<#bases as #public::Class>::TABLES),*],
-                &[#(#records),*],
-                &[#(#functions),*],
-                <Self as #public::Class>::INSTANCE,
-            );
+    let (Model { runtime, public, .. }, tables, object) =
+        (model, &model.tables().tables, model.object());
+    tables.first()?;
+    let (words, instance) =
+        (Numbering::shared(model).word(model.words.count), usize::from(model.has_instance_id()));
+    let bases = listed_bases(model, &object).into_iter().map(|base| {
+        let class = model.static_class_of(base);
+        let is_origin = |table: &Table| table.origin.is_some_and(|origin| origin.subobject == base);
+        if tables.iter().any(is_origin) {
+            quote!(<#class as #public::Class>::TABLES)
+        } else {
+            quote!(&[])
         }
-        #definition
-    })
+    });
+    let records = rtti.table_records.iter().map(|label| record_address(label));
+    let fillings = (0..tables.len()).flat_map(|table| own_fillings(model, table));
+    let functions = fillings.map(|filling| filling.function(model, &object));
+    let assembled = quote!(#runtime::assemble(
+        &__class::INFO,
+        &[#(#bases),*],
+        &[#(#records),*],
+        &[#(#functions),*],
+        <Self as #public::Class>::INSTANCE,
+    ));
+    let prefixes =
+        tables.iter().enumerate().map(|(at, it)| prefix(model, &object, 0, it, start(model, at)));
+    let value = with_prefixes(model, assembled, prefixes);
+    Some(define(model, TABLES, &quote!(#words + #instance), &value, table_symbol(model)))
 }
 
 /// clang casts to a final class by comparing the vptr with the class's table symbol, and an

@@ -1,6 +1,6 @@
 //! The trait implementations that tell Rust what the class can do.
 
-use super::lifecycle;
+use super::{ancestors, lifecycle};
 use crate::{
     model::Model,
     parse::{Member, Mode},
@@ -12,7 +12,7 @@ use syn::{Generics, TypeParam, TypeParamBound, WherePredicate, spanned::Spanned}
 
 pub fn expand(model: &Model) -> TokenStream {
     let Model { public, runtime, .. } = model;
-    let members = model.class.members().map(|member| name_of(&member.ident));
+    let members = model.class.members().filter(|it| !it.is_virtual).map(|it| name_of(&it.ident));
     let instance = model.has_instance_id().then(|| {
         quote!(
             const INSTANCE: ::core::option::Option<&'static ::core::any::TypeId> =
@@ -23,7 +23,7 @@ pub fn expand(model: &Model) -> TokenStream {
         (model.impl_for_block(quote!(#public::Class for)), lifecycle::class_items(model));
     let is_broken = model.own().flags.is_broken;
     let (is_polymorphic, has_virtual_destructor) =
-        (model.is_dynamic() || is_broken, model.has_virtual_destructor() || is_broken);
+        (model.is_polymorphic() || is_broken, model.has_virtual_destructor() || is_broken);
     let (is_concrete, is_cast_target) = (model.is_concrete(), model.is_cast_target());
     let flags = model.own().flags;
     let threads = [("Send", flags.is_send), ("Sync", flags.is_sync)]
@@ -34,7 +34,7 @@ pub fn expand(model: &Model) -> TokenStream {
         let copy = format_ident!("{copy:?}");
         quote!(const COPY: #runtime::CopyConstructor = #runtime::CopyConstructor::#copy;)
     });
-    let (deref, ancestors) = (deref(model), ancestors(model));
+    let (deref, ancestors) = (deref(model), ancestors::expand(model));
     let values = (model.mode == Mode::Pod).then(|| pod_constructor(model));
     quote! {
         unsafe #header {
@@ -96,48 +96,6 @@ fn deref(model: &Model) -> Option<TokenStream> {
             fn deref(&self) -> &#ty { &self.#ident }
         }
     })
-}
-
-/// Names each direct base, and allows upcasts to the classes that occur once.
-fn ancestors(model: &Model) -> TokenStream {
-    let runtime = &model.runtime;
-    let (own, mut generics) = (model.struct_type(), model.class.generics.clone());
-    generics.params.push(syn::parse_quote!(__Any));
-    let (with_any, _, bounds) = generics.split_for_impl();
-    let mut impls = TokenStream::new();
-    for (index, (Member { ty, .. }, _)) in model.bases.iter().enumerate() {
-        impls.extend(quote!(unsafe impl #with_any #runtime::DirectBase<__Any, #index> for #own #bounds { type Class = #ty; }));
-    }
-    let object = model.object();
-    let (occurrences, subobjects) = (object.occurrences(), object.iter().enumerate());
-    for (index, subobject) in subobjects.filter(|(_, subobject)| occurrences[subobject.class] == 1)
-    {
-        let summary = &model.ancestry[subobject.class];
-        let key = summary.id;
-        let header = if summary.flags.is_generic {
-            let class = model.class_of(index);
-            model.impl_for_struct(quote!(#runtime::Contains<#runtime::Key<#key>, #class> for))
-        } else {
-            quote!(impl #with_any #runtime::Contains<#runtime::Key<#key>, __Any> for #own #bounds)
-        };
-        impls.extend(quote!(unsafe #header { const SUBOBJECT: usize = #index; }));
-    }
-    impls
-}
-
-impl Model {
-    /// The type of a subobject. The path by which its own subclass named it may not be in scope.
-    pub(super) fn class_of(&self, subobject: usize) -> TokenStream {
-        let runtime = &self.runtime;
-        let (object, mut ty, mut at) = (self.object(), quote!(Self), 0);
-        let step =
-            |at| object.bases(at).enumerate().find(|&(_, it)| object.contains(it, subobject));
-        while let Some((index, base)) = step(at) {
-            ty = quote!(<#ty as #runtime::DirectBase<Self, #index>>::Class);
-            at = base;
-        }
-        ty
-    }
 }
 
 /// `Send` or `Sync`, checked on each field and on the fields of each base.

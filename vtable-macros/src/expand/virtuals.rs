@@ -2,72 +2,86 @@
 //!
 //! A virtual method `f` becomes a dispatcher `f`, its body `__direct_f`, and a constant
 //! `__signature_f` that overrides are checked against. The body goes in the slot as it is, unless
-//! the slot needs a thunk, a panic guard or another signature; then an `__entry` function does.
+//! the slot needs a thunk, a panic guard or another signature; then `__entry_f` does, which is
+//! generic in its thunk.
 //! A body in C++ goes there by its symbol, or else by a jump through C++'s own table.
 
 use super::{
     call::{Call, Return},
+    covariance::Numbering,
     forward,
     function::{forwarding_head, generated, head, symbol_address},
-    number,
+    tables::own_slots,
 };
 use crate::{
     direct,
     model::{MethodFlags, Model},
     parse::{Kind, Method, Signature},
-    tokens::local,
+    tokens::{bare_mut, local, located, replace_idents},
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use std::collections::BTreeSet;
-use syn::Attribute;
-use vtable_abi::tables::{Position, Role, Slot};
+use syn::{Attribute, Type};
+use vtable_abi::tables::{Position, Role, Slot, Thunk};
 
-/// The `*const ()` for a slot that this class fills.
-pub fn slot_function(model: &Model, slot: &Slot, position: Position) -> TokenStream {
-    let subobject = model.tables().tables[position.table].subobject;
-    let Some(signature) = &model.block.methods[slot.overrider.method].signature else {
-        return TokenStream::new();
-    };
-    let method = Virtual::new(model, slot.overrider.method, signature);
+/// C++'s table has only a vtordisp thunk for such a method, which is of no use from elsewhere.
+const NEEDS_LINK_NAME: &str = "the Microsoft ABI needs its symbol for that; add `#[link_name]`";
+
+/// The name of an item that belongs to the virtual method with this key.
+pub fn hidden_name(role: &str, key: &str) -> Ident {
+    format_ident!("__{role}_{key}")
+}
+
+fn overrider_at(
+    model: &Model,
+    Position { table, slot }: Position,
+) -> Option<(Virtual<'_>, Filler)> {
+    let table = &model.tables().tables[table];
+    let slot = table.slots[slot];
+    let is_own =
+        slot.overrider.subobject == 0 && slot.role == Role::Method && slot.thunk != Thunk::Unused;
+    let method = model.block.methods.get(slot.overrider.method).filter(|_| is_own)?;
+    let method = Virtual::new(model, slot.overrider.method, method.signature.as_ref()?);
+    let filler = method.filler_of(table.subobject, &slot);
+    Some((method, filler))
+}
+
+/// The `*const ()` for a slot of the class's own tables that runs a method of its own. `None` if
+/// it has to convert the result.
+pub fn own_function(model: &Model, position: Position, step: &TokenStream) -> Option<TokenStream> {
+    let (method, filler) = overrider_at(model, position)?;
     let address = |name: Ident| quote!(Self::#name as *const ());
-    match method.filler(subobject) {
+    Some(match filler {
         Filler::Abort => address(method.hidden_name("abort")),
         Filler::Body => address(direct::body_name(&method.method.ident)),
         Filler::Symbol => symbol_address(&method.method.link_name),
-        Filler::Forwarder => forward::forwarder(position),
-        Filler::Entry => {
-            let [by_value, by_pointer] = [Return::Value, Return::Pointer]
-                .map(|returns| address(method.entry_name(subobject, returns)));
-            match method.call.possibly_indirect().map(|ty| method.call.is_record(ty)) {
-                Some(is_record) => quote!(if #is_record { #by_pointer } else { #by_value }),
-                None => by_value,
-            }
-        }
-    }
+        Filler::Forwarder => forward::forwarder(model, position),
+        Filler::Entry => method.entry_address(step),
+        Filler::Converter => return None,
+    })
 }
 
-/// Defines what [`slot_function`] needs to jump through C++'s tables.
-pub fn forwarders(model: &Model) -> TokenStream {
-    let is_forwarded = |slot: &Slot, subobject| {
-        let method = model
-            .block
-            .methods
-            .get(slot.overrider.method)
-            .filter(|_| slot.overrider.subobject == 0 && slot.role == Role::Method);
-        method.and_then(|method| method.signature.as_ref()).is_some_and(|signature| {
-            Virtual::new(model, slot.overrider.method, signature).filler(subobject)
-                == Filler::Forwarder
-        })
-    };
-    let tables = model.tables().tables.iter().enumerate();
-    tables
-        .filter(|(_, table)| {
-            model.own().flags.is_extern
-                && table.slots.iter().any(|slot| is_forwarded(slot, table.subobject))
-        })
-        .map(|(table, _)| forward::jump(model, table))
-        .collect()
+/// Defines what [`own_function`] needs, and the functions from which subclasses make thunks.
+pub fn slot_functions(model: &Model) -> TokenStream {
+    let (mut items, mut has_entry) = (TokenStream::new(), vec![false; model.block.methods.len()]);
+    for (table, contents) in model.tables().tables.iter().enumerate() {
+        let mut has_jump = false;
+        for (method, filler) in
+            own_slots(contents).filter_map(|slot| overrider_at(model, Position { table, slot }))
+        {
+            has_jump |= filler == Filler::Forwarder;
+            has_entry[method.index] |= filler == Filler::Entry;
+        }
+        items.extend(has_jump.then(|| forward::jump(model, table)));
+    }
+    for (index, method) in model.block.methods.iter().enumerate() {
+        let signature = method
+            .signature
+            .as_ref()
+            .filter(|_| method.kind != Kind::Plain && !method.is_destructor());
+        items.extend(signature.map(|it| Virtual::new(model, index, it).entries(has_entry[index])));
+    }
+    items
 }
 
 #[derive(PartialEq, Eq)]
@@ -77,6 +91,7 @@ enum Filler {
     Body,
     Symbol,
     Entry,
+    Converter,
 }
 
 pub struct Virtual<'a> {
@@ -105,11 +120,6 @@ impl<'a> Virtual<'a> {
         format_ident!("__{role}_{}", self.method.name(), span = self.method.ident.span())
     }
 
-    fn entry_name(&self, subobject: usize, returns: Return) -> Ident {
-        let suffix = if returns == Return::Pointer { "out" } else { "" };
-        self.hidden_name(&format!("entry{subobject}{suffix}"))
-    }
-
     /// The slot that calls go through, and the subobject whose table has it.
     fn call_site(&self) -> (Position, usize) {
         let tables = self.model.tables();
@@ -117,34 +127,63 @@ impl<'a> Virtual<'a> {
         (site, tables.tables[site.table].subobject)
     }
 
-    /// `this` for a call at [`Self::call_site`].
-    fn this(&self) -> TokenStream {
-        let (runtime, offset) = (&self.model.runtime, self.model.offset_of(self.call_site().1));
+    /// `this` for a call, given the way to it.
+    fn this(&self, route: TokenStream) -> TokenStream {
         let object = self.signature.receiver.as_ref().map(|receiver| &receiver.self_token);
-        let at = if self.flags.is_raw { quote!(at_raw) } else { quote!(at) };
-        quote!(#runtime::This::#at(#object, #offset))
+        let (runtime, at) =
+            (&self.model.runtime, if self.flags.is_raw { quote!(at_raw) } else { quote!(at) });
+        quote!(#runtime::This::#at(#object, #route))
     }
 
     fn is_guarded(&self) -> bool {
         self.flags.is_from_cpp && self.method.body.is_some()
     }
 
-    fn filler(&self, subobject: usize) -> Filler {
-        if self.flags.is_pure || self.flags.is_unreachable {
-            Filler::Abort
-        } else if self.method.link_name.is_some() && subobject == self.call_site().1 {
-            Filler::Symbol
-        } else if self.method.body.is_none()
-            && (self.method.link_name.is_none()
-                || self.flags.is_variadic
-                || self.signature.has_objects())
-        {
-            Filler::Forwarder
-        } else if subobject == 0
-            && self.method.body.is_some()
+    fn aborts(&self) -> bool {
+        self.flags.is_pure || self.flags.is_unreachable
+    }
+
+    /// Whether the body is a function that can go in a slot.
+    fn fits_slot(&self) -> bool {
+        self.method.body.is_some()
+            && !self.aborts()
             && !self.is_guarded()
             && self.call.is_verbatim()
-        {
+    }
+
+    fn slot_has_vtordisp(&self) -> bool {
+        let Position { table, slot } = self.call_site().0;
+        self.model.tables().tables[table].slots[slot].thunk != Thunk::Fixed
+    }
+
+    /// Why a function of ours cannot pass a call on to the body in C++, if it cannot.
+    fn obstacle(&self) -> Option<&'static str> {
+        if self.method.body.is_some() || self.aborts() {
+            None
+        } else if self.flags.is_variadic || self.signature.has_objects() {
+            Some("Rust cannot pass its arguments on; override it")
+        } else {
+            (self.method.link_name.is_none() && self.slot_has_vtordisp()).then_some(NEEDS_LINK_NAME)
+        }
+    }
+
+    /// What goes in a slot of the table of `subobject`.
+    fn filler_of(&self, subobject: usize, slot: &Slot) -> Filler {
+        let declared =
+            &self.model.ancestry.hierarchy[slot.declared.class].methods[slot.declared.method];
+        let is_converted = self.model.ancestry.hierarchy[self.model.id].methods[self.index]
+            .may_be_covariant_with(declared);
+        let is_direct = slot.thunk == Thunk::Fixed && !is_converted;
+        let is_in_cpp = self.method.body.is_none();
+        if self.aborts() {
+            Filler::Abort
+        } else if self.method.link_name.is_some() && is_direct && subobject == self.call_site().1 {
+            Filler::Symbol
+        } else if is_in_cpp && (self.method.link_name.is_none() || self.obstacle().is_some()) {
+            Filler::Forwarder
+        } else if is_converted {
+            Filler::Converter
+        } else if is_direct && subobject == 0 && self.fits_slot() {
             Filler::Body
         } else {
             Filler::Entry
@@ -184,7 +223,9 @@ impl<'a> Virtual<'a> {
             let unsafety = self.signature.unsafety.map(|_| quote!(unsafe));
             quote!(#unsafety { Self::#body(#object, #(#names),*) })
         } else {
-            let (subobject, slot) = (self.this(), number(self.call_site().0.slot));
+            let (site, subobject) = self.call_site();
+            let (subobject, slot) =
+                (self.this(self.model.route_to(subobject)), Numbering::own(self.model).slot(site));
             let invocation =
                 self.call.invoke(&quote!(#runtime::slot(#this, #slot)), Some(quote!(#this)));
             quote!(unsafe { let #this = #subobject; #invocation })
@@ -209,7 +250,7 @@ impl<'a> Virtual<'a> {
         let (name, runtime) = (direct::body_name(ident), &self.model.runtime);
         let hide = quote!(#[doc(hidden)] #[allow(dead_code, non_snake_case, improper_ctypes_definitions, private_interfaces, unreachable_pub, clippy::missing_safety_doc, clippy::unused_self)]);
         if let Some(body) = body {
-            let abi = if self.filler(0) == Filler::Body { self.call.abi() } else { quote!() };
+            let abi = if self.fits_slot() { self.call.abi() } else { quote!() };
             let parameters = self
                 .signature
                 .parameters
@@ -230,65 +271,149 @@ impl<'a> Virtual<'a> {
             };
         }
         let (head, generated) = (forwarding_head(self.model, &name, self.signature), generated());
-        if link_name.is_none() && self.filler(0) == Filler::Abort {
+        let needs_link_name = link_name.is_none() && !self.aborts() && self.slot_has_vtordisp();
+        if link_name.is_none() && (self.aborts() || needs_link_name) {
+            let bound = if needs_link_name { quote!(Linkable) } else { quote!(Callable) };
             let lints = quote!(#[allow(unused_variables, clippy::empty_loop)]);
             let public = &self.model.public;
             let never = match self.signature.result_class() {
                 Some(_) => quote!(#public::Constructor::new(|_| loop {})),
                 None => quote!(loop {}),
             };
-            return quote!(#hide #lints #[inline] #vis #head where for<'__any> Self: #runtime::Callable<'__any> { #never });
+            return quote!(#hide #lints #[inline] #vis #head where for<'__any> Self: #runtime::#bound<'__any> { #never });
         }
         let function = link_name
             .as_ref()
             .map_or_else(|| forward::cpp_slot(self.model, self.call_site().0), symbol_address);
-        let invocation = self.call.invoke(&function, Some(self.this()));
+        let invocation = self
+            .call
+            .invoke(&function, Some(self.this(self.model.fixed_route_to(self.call_site().1))));
         quote!(#hide #generated #[inline] #vis #head { unsafe { #invocation } })
     }
 
-    pub fn signature_constant(&self) -> TokenStream {
+    /// The signature, checked against what it overrides, and what a covariant result needs.
+    pub fn signature_items(&self) -> TokenStream {
         let (runtime, name, ty) =
             (&self.model.runtime, self.hidden_name("signature"), self.call.as_type());
-        let ty = quote!(#runtime::Signature<#ty>);
-        let mut checks = self.model.resolved[self.index].overridden.iter().map(|subobject| {
-            let class = self.model.class_of(*subobject);
-            quote_spanned!(self.method.ident.span()=> <#class>::#name.overridden())
-        });
-        let first = checks.next().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
-        quote!(pub const #name: #ty = { #(let _: #ty = #checks;)* #first };)
-    }
-
-    /// The functions that the tables of these subobjects need besides the body.
-    pub fn entries(&self, subobjects: &BTreeSet<usize>) -> TokenStream {
-        let (runtime, class, method) =
-            (&self.model.runtime, &self.model.own().name, self.method.name());
-        // Like its tables, the functions of an `extern` class exist only where they are used.
-        let lazily = self.model.own().flags.is_extern.then(|| quote!(#[inline]));
-        if self.filler(0) == Filler::Abort {
-            let name = self.hidden_name("abort");
-            return quote!(#lazily extern "C" fn #name() -> ! { #runtime::pure_virtual_call(#class, #method) });
-        }
-        let body = self.call.body_name(&self.method.ident);
-        let mut entries = TokenStream::new();
-        for &subobject in
-            subobjects.iter().filter(|&&subobject| self.filler(subobject) == Filler::Entry)
-        {
-            for returns in [Return::Value]
-                .into_iter()
-                .chain(self.call.possibly_indirect().map(|_| Return::Pointer))
-            {
-                let guard =
-                    self.is_guarded().then(|| quote!(#runtime::PanicGuard(#class, #method)));
-                let entry = self.call.entry(
-                    &self.entry_name(subobject, returns),
-                    &body,
-                    &self.model.offset_of(subobject),
-                    guard,
-                    returns,
-                );
-                entries.extend(quote!(#lazily #entry));
+        let (ty, span) = (quote!(#runtime::Signature<#ty>), self.method.ident.span());
+        let (mut same, mut covariant) = (Vec::new(), Vec::new());
+        for &((base, inner), result) in &self.model.resolved[self.index].overridden {
+            let class = self.model.class_within(base, inner);
+            if self.differs_from(result) {
+                let returns = self.hidden_name("returns");
+                covariant.push(quote_spanned!(span=> Self::#returns(<#class>::#name).conversion()));
+            } else {
+                same.push(quote_spanned!(span=> <#class>::#name.overridden()));
             }
         }
-        entries
+        let first = same.pop().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
+        let import = self
+            .is_covariant()
+            .then(|| quote!(#[allow(unused_imports)] use #runtime::ToBase as _;));
+        let returns = self.returns_function();
+        quote!(pub const #name: #ty = { #import #(let _ = || #covariant;)* #(let _: #ty = #same;)* #first }; #returns)
+    }
+
+    fn differs_from(&self, inherited: u64) -> bool {
+        let own = self.model.resolved[self.index].summary.result;
+        own != inherited && own != 0 && inherited != 0
+    }
+
+    fn is_covariant(&self) -> bool {
+        self.model.resolved[self.index]
+            .overridden
+            .iter()
+            .any(|&(_, result)| self.differs_from(result))
+    }
+
+    /// Has rustc infer what an overridden method's result points to, and check the rest.
+    fn returns_function(&self) -> Option<TokenStream> {
+        let (runtime, name) = (&self.model.runtime, self.hidden_name("returns"));
+        let mut general = self.signature.clone();
+        let own = match general.output.as_mut().filter(|_| self.is_covariant()).map(bare_mut)? {
+            Type::Ptr(pointer) => &mut pointer.elem,
+            Type::Reference(reference) => &mut reference.elem,
+            _ => return None,
+        };
+        let own =
+            self.call.without_lifetimes(&std::mem::replace(own, syn::parse_quote!(__Inherited)));
+        let own = replace_idents(own, &|name, is_lifetime| {
+            (is_lifetime && name == "_").then(|| quote!(static))
+        });
+        let general = Call::new(self.model, &general, self.flags).as_type();
+        Some(quote! {
+            pub const fn #name<__Inherited, __Signature>(_: #runtime::Signature<__Signature>) -> #runtime::Returns<#own, __Inherited>
+            where (#general): #runtime::SameSignature<__Signature>
+            { #runtime::Returns::NEW }
+        })
+    }
+
+    fn entry_name(&self, returns: Return) -> Ident {
+        self.hidden_name(match returns {
+            Return::Value => "entry",
+            Return::Pointer => "entryout",
+            Return::Converted => "entrybase",
+        })
+    }
+
+    /// The `*const ()` of the entry function with this thunk.
+    fn entry_address(&self, step: &TokenStream) -> TokenStream {
+        let [by_value, by_pointer] = [Return::Value, Return::Pointer].map(|returns| {
+            let name = self.entry_name(returns);
+            quote!(Self::#name::<#step> as *const ())
+        });
+        match self.call.possibly_indirect().map(|ty| self.call.is_record(ty)) {
+            Some(is_record) => quote!(if #is_record { #by_pointer } else { #by_value }),
+            None => by_value,
+        }
+    }
+
+    /// The functions that slots need besides the body. A subclass that moves a virtual base may
+    /// need a thunk that this class has no use for, so those are generic.
+    fn entries(&self, has_entry: bool) -> TokenStream {
+        let (runtime, class, method) =
+            (&self.model.runtime, &self.model.own().name, self.method.name());
+        let is_lent = self.model.has_virtual_bases() && !self.model.own().flags.is_final;
+        let has_body = !self.aborts() && self.obstacle().is_none();
+        let wanted = [
+            (Return::Value, has_entry || is_lent),
+            (Return::Pointer, (has_entry || is_lent) && self.call.possibly_indirect().is_some()),
+            (Return::Converted, self.is_covariant()),
+        ];
+        let mut items = TokenStream::new();
+        for (returns, _) in wanted.into_iter().filter(|&(_, is_wanted)| is_wanted && has_body) {
+            let guard = self.is_guarded().then(|| quote!(#runtime::PanicGuard(#class, #method)));
+            let body = self.call.body_name(&self.method.ident);
+            items.extend(self.call.entry(&self.entry_name(returns), &body, None, guard, returns));
+        }
+        let abort = self.hidden_name("abort");
+        if self.aborts() {
+            // Like its tables, the functions of an `extern` class exist only where they are used.
+            let lazily = self.model.own().flags.is_extern.then(|| quote!(#[inline]));
+            items.extend(quote!(#lazily extern "C" fn #abort() -> ! { #runtime::pure_virtual_call(#class, #method) }));
+        }
+        let address = |entry: TokenStream| match self.obstacle() {
+            _ if self.aborts() => quote!(Self::#abort as *const ()),
+            Some(fix) => {
+                let message = format!(
+                    "a subclass needs a thunk to the C++ body of `{class}::{method}`, but {fix}"
+                );
+                located(quote!(::core::panic!("{}", #message)), self.method.ident.span())
+            }
+            None => entry,
+        };
+        if is_lent {
+            let (name, address) =
+                (self.hidden_name("slot"), address(self.entry_address(&quote!(__Step))));
+            items.extend(
+                quote!(pub const fn #name<__Step: #runtime::Thunk>() -> *const () { #address }),
+            );
+        }
+        if self.is_covariant() {
+            let (name, entry) = (self.hidden_name("converted"), self.entry_name(Return::Converted));
+            let address = address(quote!(Self::#entry::<__Step, __Conversion> as *const ()));
+            items.extend(quote!(pub const fn #name<__Step: #runtime::Thunk, __Conversion: #runtime::Thunk>(_: fn() -> __Conversion) -> *const () { #address }));
+        }
+        items
     }
 }

@@ -1,6 +1,6 @@
 //! The summaries of a class and its ancestors, as a `Hierarchy` for `vtable-abi`.
 
-use super::summary::{self, MethodFlags, MethodSummary, Summary};
+use super::summary::{self, BaseSummary, MethodFlags, MethodSummary, Summary};
 use std::{
     collections::{HashMap, HashSet},
     ops::Index,
@@ -45,19 +45,22 @@ impl Ancestry {
             return class;
         }
         let summary = Rc::clone(&self.known[&id]);
-        let bases: Vec<_> =
-            summary.bases.iter().map(|base| self.instantiate(base.id, base.instance)).collect();
-        let depth = bases.iter().map(|&base| self.depth(base)).max().unwrap_or(0) + 1;
+        let base = |base: &BaseSummary| Base {
+            class: self.instantiate(base.id, base.instance),
+            is_virtual: base.is_virtual,
+        };
+        let bases: Vec<_> = summary.bases.iter().map(base).collect();
+        let depth = bases.iter().map(|base| self.depth(base.class)).max().unwrap_or(0) + 1;
         let method = |method: &MethodSummary| Method {
             key: method.key.clone(),
             name: method.cpp_name.clone(),
             dispatch: method.flags.dispatch(),
-            result: 0,
+            result: method.result,
         };
         let class = self.hierarchy.add(Class {
             name: cpp_name(&summary),
-            bases: bases.iter().map(|&class| Base { class, is_virtual: false }).collect(),
-            has_constructor: true,
+            bases,
+            has_constructor: !summary.flags.lacks_constructor,
             has_fields: summary.flags.has_fields,
             methods: summary.methods.iter().map(method).collect(),
         });
@@ -81,6 +84,7 @@ impl Ancestry {
             key: DESTRUCTOR.into(),
             cpp_name: DESTRUCTOR.into(),
             cpp_signature: String::new(),
+            result: 0,
             flags: MethodFlags { is_virtual: true, ..MethodFlags::default() },
         })
     }

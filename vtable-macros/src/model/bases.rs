@@ -7,7 +7,7 @@ use crate::{
     parse::{ClassOptions, Member, Request, Struct},
     tokens::{display, instance_of},
 };
-
+use std::collections::HashSet;
 use vtable_abi::{Abi, ClassId, Os};
 
 /// rustc's default recursion limit must cover the constants that go up a chain of bases. They take
@@ -30,7 +30,7 @@ pub fn accept(
     }
 
     let mut accepted: Vec<(Member, ClassId)> = Vec::new();
-    let mut subobjects = 1;
+    let (mut subobjects, mut shared) = (1, HashSet::new());
     for (member, text) in class.bases.iter().zip(&request.carried) {
         let name = display(&member.ty);
         if is_type_text(text) {
@@ -45,7 +45,11 @@ pub fn accept(
         if flags.is_final {
             errors.on(&member.ty, format!("`{name}` is `final` and cannot be a base; remove `final` from its `#[class]`, or hold it in a field"));
         }
-        subobjects += ancestry.hierarchy.subobject_count(base);
+        let hierarchy = &ancestry.hierarchy;
+        let is_new = !member.is_virtual || shared.insert(base);
+        let new = hierarchy.virtual_bases(base).iter().filter(|&&part| shared.insert(part));
+        let parts = new.chain(is_new.then_some(&base));
+        subobjects += parts.map(|&part| hierarchy.nonvirtual_count(part)).sum::<usize>();
         let refusal = if accepted.iter().any(|&(_, earlier)| earlier == base) {
             format!(
                 "`{name}` is already a direct base; remove one, or derive a class from it in between"

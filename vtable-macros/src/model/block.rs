@@ -2,7 +2,7 @@
 
 use super::Resolved;
 use crate::{
-    ctor, direct,
+    direct,
     errors::Errors,
     parse::{Impl, Method, Request, Struct},
     tokens::{display, is_ident, last_segment},
@@ -27,14 +27,6 @@ pub fn accept(request: &Request, class: &Struct, errors: &mut Errors) -> Option<
         let header = format!("impl{} {}", display(&generics), display(&self_type));
         errors.on(&block.self_type, format!("`{name}` has parameters; write `{header}`"));
         (block.generics, block.self_type) = (generics, self_type);
-    }
-    for body in block.methods.iter_mut().filter_map(|method| method.body.as_mut()) {
-        // Printing a body is far quicker than walking it.
-        if body.to_string().contains("ctor")
-            && let Some(supplied) = ctor::supply_members(body, class)
-        {
-            *body = supplied;
-        }
     }
     if let Some(fields) = &class.tuple_fields {
         errors.on(

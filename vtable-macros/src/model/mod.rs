@@ -3,13 +3,18 @@
 mod ancestry;
 mod bases;
 mod block;
+mod inherited;
 mod overrides;
 mod recursion;
 mod summary;
+mod virtual_bases;
+mod words;
 
 pub use ancestry::Ancestry;
+pub use inherited::inherited_methods;
 pub use overrides::Resolved;
 pub use summary::{MethodFlags, Summary};
+pub use words::Words;
 
 use crate::{
     errors::Errors,
@@ -48,6 +53,7 @@ pub struct Model {
     pub id: ClassId,
     /// The tables of every class in `ancestry`.
     pub all_tables: Vec<Tables>,
+    pub words: Words,
 }
 
 impl Model {
@@ -80,6 +86,7 @@ impl Model {
             is_extern: options.is_extern.is_some(),
             is_exported: options.export.is_some() && !class.is_template(),
             is_pod: *mode == Mode::Pod,
+            lacks_constructor: options.no_vtordisp.is_some(),
             is_imported: options.dllimport.is_some(),
             is_send: options.send.is_some() || inherited(|flags| flags.is_send),
             is_sync: options.sync.is_some() || inherited(|flags| flags.is_sync),
@@ -110,6 +117,7 @@ impl Model {
             id: ancestry[*base].id,
             instance: instance_of(&member.ty),
             field: name_of(&member.ident),
+            is_virtual: member.is_virtual,
         };
         let summary = Summary {
             id: request.id,
@@ -117,19 +125,22 @@ impl Model {
                 .name
                 .filter(|_| flags.is_named)
                 .map_or_else(|| class.name(), |(name, _)| name.to_string()),
+            rust_name: class.name(),
             flags,
             bases: bases.iter().map(base_summary).collect(),
             methods: resolved.iter().map(|resolved| resolved.summary.clone()).collect(),
         };
         let id = ancestry.add(summary);
-        let model = Self {
+        let all_tables = tables::build(&ancestry.hierarchy, abi);
+        let mut model = Self {
             mode: *mode,
             runtime: quote!(#public::__private),
             public,
             target: Target { abi, ..*native },
             native_abi: native.abi,
             copy: options.copy,
-            all_tables: tables::build(&ancestry.hierarchy, abi),
+            words: Words::new(&all_tables[id], abi),
+            all_tables,
             class,
             bases,
             block,
@@ -138,6 +149,11 @@ impl Model {
             id,
         };
         model.check_inherited_bodies(errors);
+        model.check_final_overriders(errors);
+        if let Some(span) = options.export.filter(|_| model.has_virtual_bases()) {
+            errors.at(span, "a class with virtual bases cannot be exported; remove `export`");
+        }
+        model.supply_members();
         Some(model)
     }
 
@@ -157,8 +173,8 @@ impl Model {
         self.tables().tables.iter().flat_map(|table| &table.slots)
     }
 
-    pub fn is_dynamic(&self) -> bool {
-        self.ancestry.hierarchy.is_dynamic(self.id)
+    pub fn is_polymorphic(&self) -> bool {
+        self.ancestry.hierarchy.is_polymorphic(self.id)
     }
 
     pub fn has_virtual_destructor(&self) -> bool {

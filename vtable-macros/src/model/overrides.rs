@@ -2,52 +2,23 @@
 
 use super::{
     Ancestry,
+    inherited::{Inherited, Within, inherited_methods, to_match},
     summary::{ClassFlags, MethodFlags, MethodSummary, Summary},
 };
 use crate::{
     errors::{Errors, near_name},
     parse::{Kind, Method, Signature, Struct},
+    tokens::{hash, last_segment, name_of, pointee},
 };
 use std::collections::{BTreeMap, HashSet};
 use vtable_abi::{ClassId, Convention, DESTRUCTOR};
 
 pub struct Resolved {
     pub summary: MethodSummary,
-    /// The subobjects whose declarations its signature must match.
-    pub overridden: Vec<usize>,
+    /// The declarations that its signature must match, each with its `result`.
+    pub overridden: Vec<(Within, u64)>,
     /// Whether it was meant to be virtual, and is not because of a mistake.
     pub lacks_slot: bool,
-}
-
-/// The nearest declaration of a virtual method on one path through the bases.
-struct Inherited<'a> {
-    subobject: usize,
-    /// The subobject of a first declaration on that path. Signatures are checked against it, so that
-    /// a wrong override does not make the right ones below it wrong.
-    origin: usize,
-    class: ClassId,
-    method: &'a MethodSummary,
-}
-
-fn inherited_methods<'a>(
-    ancestry: &'a Ancestry,
-    bases: &[ClassId],
-) -> BTreeMap<&'a str, Vec<Inherited<'a>>> {
-    let mut found: BTreeMap<&str, Vec<Inherited<'_>>> = BTreeMap::new();
-    let subobjects = bases.iter().flat_map(|&base| ancestry.hierarchy.object(base).to_vec());
-    for (subobject, class) in (1..).zip(subobjects.map(|subobject| subobject.class)) {
-        for method in ancestry[class].methods.iter().filter(|method| method.flags.is_virtual) {
-            let nearest = found.entry(&method.key).or_default();
-            let above = nearest.last_mut().filter(|last| {
-                subobject < last.subobject + ancestry.hierarchy.subobject_count(last.class)
-            });
-            match above {
-                Some(above) => above.origin = subobject,
-                None => nearest.push(Inherited { subobject, origin: subobject, class, method }),
-            }
-        }
-    }
-    found
 }
 
 pub fn resolve(
@@ -103,6 +74,7 @@ impl Resolver<'_> {
                 .map(|(it, _)| it.to_string())
                 .unwrap_or_default(),
             key,
+            result: self.result(method, inherited, errors),
             flags: MethodFlags {
                 is_virtual: method.kind != Kind::Plain,
                 is_public: matches!(method.vis, syn::Visibility::Public(_))
@@ -142,10 +114,25 @@ impl Resolver<'_> {
             }
         }
         summary.flags.is_from_cpp |= self.flags.is_exported && !summary.flags.is_rust;
-        let matched = inherited.iter().filter(|_| is_marked);
-        let overridden = matched.map(|inherited| inherited.origin).collect();
+        let overridden = to_match(if is_marked { inherited } else { &[] }, summary.result);
         let lacks_slot = method.kind == Kind::Plain && (method.is_broken || !is_marked);
         Resolved { summary, overridden, lacks_slot }
+    }
+
+    /// Stands for the name of the class that the result points to.
+    fn result(&self, method: &Method, inherited: &[Inherited<'_>], errors: &mut Errors) -> u64 {
+        let output = method.signature.as_ref().and_then(|signature| signature.output.as_ref());
+        let Some(class) = output.and_then(pointee).and_then(last_segment) else { return 0 };
+        let is_own = class.ident == "Self" || class.ident == self.class.ident;
+        let result = hash(if is_own { self.class.name() } else { name_of(&class.ident) });
+        // Slots are numbered once for all instances.
+        if self.class.is_template() && inherited.iter().any(|path| path.method.result != result) {
+            if is_own {
+                errors.on(class, "a class with type parameters cannot have a covariant result; return the type that its base does");
+            }
+            return 0;
+        }
+        result
     }
 
     fn check_body(&self, method: &mut Method, errors: &mut Errors) {

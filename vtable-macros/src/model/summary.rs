@@ -39,6 +39,8 @@ flags!(ClassFlags {
     is_imported = 'I',
     /// C++ can construct it and derive from it.
     is_exported = 'E',
+    /// C++ declares no constructor or destructor for it.
+    lacks_constructor = 'V',
     /// It is a `CppType`.
     is_pod = 'O',
     /// It has parameters of any kind.
@@ -73,6 +75,7 @@ pub struct Summary {
     pub id: u64,
     /// The C++ name, or else the Rust name.
     pub name: String,
+    pub rust_name: String,
     pub flags: ClassFlags,
     pub bases: Vec<BaseSummary>,
     pub methods: Vec<MethodSummary>,
@@ -84,6 +87,7 @@ pub struct BaseSummary {
     /// Tells instances of a generic base apart.
     pub instance: u64,
     pub field: String,
+    pub is_virtual: bool,
 }
 
 #[derive(Clone)]
@@ -93,6 +97,8 @@ pub struct MethodSummary {
     pub cpp_name: String,
     /// The C++ signature that the user stated, or nothing.
     pub cpp_signature: String,
+    /// See `vtable_abi::Method::result`.
+    pub result: u64,
     pub flags: MethodFlags,
 }
 
@@ -124,18 +130,27 @@ impl MethodFlags {
 pub fn encode<'a>(classes: impl Iterator<Item = &'a Summary>) -> String {
     let mut text = FORMAT.to_owned();
     for class in classes {
-        let _ = write!(text, "\nclass\t{:x}\t{}\t{}", class.id, class.name, class.flags.encode());
+        let _ = write!(
+            text,
+            "\nclass\t{:x}\t{}\t{}\t{}",
+            class.id,
+            class.name,
+            class.flags.encode(),
+            class.rust_name
+        );
         for base in &class.bases {
-            let _ = write!(text, "\nbase\t{:x}\t{:x}\t{}", base.id, base.instance, base.field);
+            let kind = if base.is_virtual { "virtual" } else { "base" };
+            let _ = write!(text, "\n{kind}\t{:x}\t{:x}\t{}", base.id, base.instance, base.field);
         }
         for method in &class.methods {
             let _ = write!(
                 text,
-                "\nfn\t{}\t{}\t{}\t{}",
+                "\nfn\t{}\t{}\t{}\t{}\t{:x}",
                 method.key,
                 method.cpp_name,
                 method.flags.encode(),
-                method.cpp_signature
+                method.cpp_signature,
+                method.result
             );
         }
     }
@@ -154,15 +169,17 @@ pub fn decode(text: &str) -> Option<Vec<Summary>> {
             ["class", id, name, flags] => classes.push(Summary {
                 id: hex(id)?,
                 name: name.into(),
+                rust_name: columns.next()?.into(),
                 flags: ClassFlags::decode(flags),
                 bases: Vec::new(),
                 methods: Vec::new(),
             }),
-            ["base", id, instance, field] => {
+            [kind @ ("base" | "virtual"), id, instance, field] => {
                 classes.last_mut()?.bases.push(BaseSummary {
                     id: hex(id)?,
                     instance: hex(instance)?,
                     field: field.into(),
+                    is_virtual: kind == "virtual",
                 });
             }
             ["fn", key, cpp_name, flags] => {
@@ -170,6 +187,7 @@ pub fn decode(text: &str) -> Option<Vec<Summary>> {
                     key: key.into(),
                     cpp_name: cpp_name.into(),
                     cpp_signature: columns.next()?.into(),
+                    result: hex(columns.next()?)?,
                     flags: MethodFlags::decode(flags),
                 };
                 classes.last_mut()?.methods.push(method);

@@ -125,6 +125,7 @@ pub struct ClassOptions {
     pub is_extern: Option<Span>,
     pub export: Option<Span>,
     pub dllimport: Option<Span>,
+    pub no_vtordisp: Option<Span>,
     pub send: Option<Span>,
     pub sync: Option<Span>,
     pub msvc: Option<Span>,
@@ -146,6 +147,7 @@ impl ClassOptions {
                 "sync",
                 "abi",
                 "dllimport",
+                "no_vtordisp",
                 "export",
                 "crate",
             ][..],
@@ -174,6 +176,7 @@ impl ClassOptions {
                 "final" => options.is_final = entry.flag(errors),
                 "export" => options.export = entry.flag(errors),
                 "dllimport" => options.dllimport = entry.flag(errors),
+                "no_vtordisp" => options.no_vtordisp = entry.flag(errors),
                 "trivial_copy" => trivial_copy = entry.flag(errors),
                 "custom_copy" => options.copy = entry.flag(errors).map(|_| CopyConstructor::Custom),
                 "send" => options.send = entry.flag(errors),
@@ -211,6 +214,9 @@ impl ClassOptions {
         }
         if let (Some(span), None) = (options.dllimport, options.is_extern) {
             errors.at(span, "only a class that C++ defines can come from a DLL; add `unsafe(extern)`, or remove `dllimport`");
+        }
+        if let Some(span) = options.no_vtordisp.take_if(|_| options.is_extern.is_none()) {
+            errors.at(span, "a class that Rust defines has a constructor, and so needs its vtordisps; remove `no_vtordisp`");
         }
         let refusal = match () {
             _ if options.is_extern.is_some() => {

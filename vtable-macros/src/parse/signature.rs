@@ -10,6 +10,7 @@ use syn::{
     parse::{Parse, ParseStream, discouraged::Speculative},
 };
 
+#[derive(Clone)]
 pub struct Signature {
     pub unsafety: Option<Token![unsafe]>,
     pub lifetimes: Vec<Lifetime>,
@@ -21,6 +22,7 @@ pub struct Signature {
     is_constructor: bool,
 }
 
+#[derive(Clone)]
 pub struct Receiver {
     pub lifetime: Option<Lifetime>,
     /// `self`, or the `this` of a raw receiver.
@@ -29,6 +31,7 @@ pub struct Receiver {
     pub is_raw: bool,
 }
 
+#[derive(Clone)]
 pub struct Parameter {
     /// The attributes and the pattern, as written.
     pub pattern: TokenStream,

@@ -4,13 +4,13 @@ use super::ClassOptions;
 use crate::{
     cfg,
     errors::Errors,
-    tokens::{bare, find_ident, is_ident, is_marker, last_segment, name_of},
+    tokens::{bare, find_ident, is_ident, is_marker, last_segment, may_be_class, name_of},
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{
     Attribute, Data, DataStruct, DeriveInput, Fields, GenericParam, Generics, LitInt, Meta, Path,
-    Type, Visibility, punctuated::Punctuated, token::Comma,
+    Token, Type, Visibility, punctuated::Punctuated, token::Comma,
 };
 
 /// The chain takes one macro call per base, and must fit rustc's default recursion limit.
@@ -36,6 +36,7 @@ pub struct Member {
     pub vis: Visibility,
     pub ident: Ident,
     pub ty: Type,
+    pub is_virtual: bool,
 }
 
 impl Member {
@@ -76,7 +77,7 @@ impl Struct {
             let (marks, attrs): (Vec<_>, _) =
                 field.attrs.into_iter().partition(|attribute| attribute.path().is_ident("base"));
             let Some(ident) = field.ident else { continue };
-            let member = Member { attrs, vis: field.vis, ident, ty: field.ty };
+            let member = Member { attrs, vis: field.vis, ident, ty: field.ty, is_virtual: false };
             match marks.first() {
                 Some(mark) => class.add_base(member, mark, errors),
                 None => class.fields.push(member),
@@ -122,12 +123,10 @@ impl Struct {
         self.attrs.push(attribute);
     }
 
-    fn add_base(&mut self, base: Member, mark: &Attribute, errors: &mut Errors) {
-        if !matches!(mark.meta, Meta::Path(_)) {
-            errors.on(
-                &mark.meta,
-                "write plain `#[base]`: bases are public, and virtual bases are not supported",
-            );
+    fn add_base(&mut self, mut base: Member, mark: &Attribute, errors: &mut Errors) {
+        base.is_virtual = mark.parse_args::<Token![virtual]>().is_ok();
+        if !base.is_virtual && !matches!(mark.meta, Meta::Path(_)) {
+            errors.on(&mark.meta, "write `#[base]` or `#[base(virtual)]`; bases are always public");
         }
         if let Some(field) = self.fields.first() {
             errors.on(
@@ -196,6 +195,19 @@ impl Struct {
     /// The fields that the C++ class has too.
     pub fn data(&self) -> impl Iterator<Item = &Member> + Clone {
         self.fields.iter().filter(|field| !is_marker(&field.ty))
+    }
+
+    /// The fields before the first whose size depends on a parameter.
+    pub fn fixed_data(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.data().take_while(|field| !self.depends_on_parameters(&field.ty))
+    }
+
+    /// The fields that may need a gap before them, with their positions among [`Self::data`].
+    pub fn after_gaps(&self) -> impl Iterator<Item = (usize, &Member)> {
+        let pairs = self.fixed_data().zip(self.fixed_data().enumerate().skip(1));
+        let pairs = pairs
+            .filter(|(before, (_, field))| may_be_class(&before.ty) || may_be_class(&field.ty));
+        pairs.map(|(_, field)| field)
     }
 
     pub fn members(&self) -> impl Iterator<Item = &Member> {

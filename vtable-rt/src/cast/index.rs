@@ -12,9 +12,9 @@ const ATTEMPTS: u32 = 200;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Bucket {
-    /// Null if no class or several hash to it.
+    /// Null if no class or several hash to it. One byte past the class if it is in a virtual base.
     class: *const ClassInfo,
-    /// The class's offset; else `ABSENT` or `SHARED`.
+    /// The class's offset, below the number of its virtual base if any; else `ABSENT` or `SHARED`.
     offset: usize,
 }
 
@@ -23,6 +23,8 @@ unsafe impl Sync for Bucket {}
 
 const ABSENT: usize = usize::MAX - 1;
 const SHARED: usize = usize::MAX;
+/// Leaves room for the number of any virtual base.
+const OFFSET_BITS: u32 = usize::BITS - 13;
 
 /// The table. `Buckets` is an array whose length comes from [`buckets`].
 #[repr(C)]
@@ -30,13 +32,15 @@ pub struct CastIndex<Buckets: ?Sized = [Bucket]> {
     multiplier: u32,
     /// Selects a bucket's offset in bytes.
     mask: u32,
-    /// Whether any bucket is `SHARED`. Testing this spares most failing casts a load.
-    has_shared: bool,
+    /// Whether any bucket is `SHARED` or in a virtual base. Testing this spares most failing casts
+    /// a load.
+    has_special: bool,
     buckets: Buckets,
 }
 
 pub(super) enum Lookup {
     At(usize),
+    InVirtualBase(usize, usize),
     Absent,
     /// The bucket belongs to a different class.
     Other,
@@ -56,18 +60,31 @@ const fn byte_offset(key: u32, multiplier: u32, mask: u32) -> usize {
 
 impl<const N: usize> CastIndex<[Bucket; N]> {
     /// The index of the class at `class`, which may not be read yet.
-    pub const fn new(class: *const ClassInfo, key: u32, bases: &[BaseInfo]) -> Self {
+    pub const fn new(
+        class: *const ClassInfo,
+        key: u32,
+        bases: &[BaseInfo],
+        virtual_bases: &[BaseInfo],
+    ) -> Self {
         let mut multiplier: u32 = 0x9e37_79b1;
         let mut attempt = 1;
         loop {
             let mask = ((N - 1) * size_of::<Bucket>()) as u32;
             let empty = Bucket { class: ptr::null(), offset: ABSENT };
             let mut builder = Builder {
-                index: Self { multiplier, mask, has_shared: false, buckets: [empty; N] },
+                index: Self { multiplier, mask, has_special: false, buckets: [empty; N] },
                 keys: [0; N],
                 is_last: attempt == ATTEMPTS,
+                virtual_base: None,
             };
-            if builder.insert(class, key, 0, bases) {
+            let (mut fits, mut number) = (builder.insert(class, key, 0, bases), 0);
+            while fits && number < virtual_bases.len() {
+                let base = virtual_bases[number].class;
+                builder.virtual_base = Some(number);
+                fits = builder.insert(base, base.key, 0, base.bases);
+                number += 1;
+            }
+            if fits {
                 return builder.index;
             }
             multiplier = multiplier.wrapping_mul(0x2c92_77b5).wrapping_add(0x6c07_8966);
@@ -80,10 +97,13 @@ struct Builder<const N: usize> {
     index: CastIndex<[Bucket; N]>,
     keys: [u32; N],
     is_last: bool,
+    /// The one that is being added.
+    virtual_base: Option<usize>,
 }
 
 impl<const N: usize> Builder<N> {
-    /// Adds a subobject and its bases. Gives up at a clash that another multiplier could avoid.
+    /// Adds a subobject and its non-virtual bases. Gives up at a clash that another multiplier
+    /// could avoid.
     const fn insert(
         &mut self,
         class: *const ClassInfo,
@@ -92,17 +112,28 @@ impl<const N: usize> Builder<N> {
         mut bases: &[BaseInfo],
     ) -> bool {
         let at = byte_offset(key, self.index.multiplier, self.index.mask) / size_of::<Bucket>();
-        self.index.buckets[at] = match self.index.buckets[at].offset {
-            ABSENT => Bucket { class, offset },
-            _ if self.keys[at] == key || self.is_last => {
-                self.index.has_shared = true;
+        let is_free = self.index.buckets[at].offset == ABSENT;
+        self.index.has_special |= !is_free || self.virtual_base.is_some();
+        self.index.buckets[at] = match self.virtual_base {
+            None if is_free => Bucket { class, offset },
+            Some(base) if is_free && offset >> OFFSET_BITS == 0 => {
+                Bucket { class: class.wrapping_byte_add(1), offset: base << OFFSET_BITS | offset }
+            }
+            _ if is_free || self.keys[at] == key || self.is_last => {
                 Bucket { class: ptr::null(), offset: SHARED }
             }
             _ => return false,
         };
         self.keys[at] = key;
         while let [base, rest @ ..] = bases {
-            if !self.insert(base.class, base.class.key, offset + base.offset, base.class.bases) {
+            if !base.route.is_virtual()
+                && !self.insert(
+                    base.class,
+                    base.class.key,
+                    offset + base.route.offset,
+                    base.class.bases,
+                )
+            {
                 return false;
             }
             bases = rest;
@@ -121,8 +152,12 @@ impl CastIndex {
         if bucket.class == class {
             return Lookup::At(bucket.offset);
         }
-        if self.has_shared {
+        if self.has_special {
             cold_path();
+            if bucket.class == class.wrapping_byte_add(1) {
+                let (base, mask) = (bucket.offset >> OFFSET_BITS, (1 << OFFSET_BITS) - 1);
+                return Lookup::InVirtualBase(base, bucket.offset & mask);
+            }
             if bucket.offset == SHARED {
                 return Lookup::Shared;
             }

@@ -7,6 +7,7 @@ use crate::{
     CastTarget, Class, Polymorphic, Upcast,
     call::vptr,
     info::ClassInfo,
+    route::Route,
     rtti,
     tables::{Word, instance_of},
 };
@@ -15,6 +16,7 @@ use core::{
     ptr::{self, NonNull},
 };
 use index::Lookup;
+use vtable_abi::Abi;
 
 /// The casts, as methods of every class.
 ///
@@ -70,11 +72,11 @@ pub trait Cast: Class {
 impl<T: Class> Cast for T {}
 
 /// # Safety
-/// `object` must point to a `T`.
+/// `object` must point to a live `T`.
 #[inline(always)]
 pub(crate) unsafe fn upcast_raw<T: Upcast<B>, B>(object: *const T) -> *const B {
-    // SAFETY: the base lies within the object.
-    unsafe { object.byte_add(const { T::RECORD.offset_of(T::SUBOBJECT) }) }.cast()
+    // SAFETY: the caller's promise.
+    unsafe { const { Route::of::<T>(T::SUBOBJECT) }.follow(object.cast()) }.cast()
 }
 
 /// Answers from the vptr alone if it can, then from the dynamic class's index, and else searches.
@@ -84,6 +86,8 @@ unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNul
     let search = || unsafe { search_object::<Source, T>(source) };
     // SAFETY: used only for addresses within the object.
     let found = |address: *const u8| Some(unsafe { NonNull::new_unchecked(address.cast_mut()) });
+    // SAFETY: the source is alive.
+    let source = unsafe { const { Source::INFO.first_vptr() }.follow(source) };
     if let Some((table, offset)) = const { likely_table::<Source, T>() }
         // SAFETY: the source is polymorphic.
         && unsafe { vptr(source) }.cast() == table
@@ -101,8 +105,9 @@ unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNul
     let Some(class) = (unsafe { rtti::our_class(record) }) else {
         return search();
     };
-    let offset = match class.casts.lookup(T::INFO, const { T::INFO.key }) {
-        Lookup::At(offset) => offset,
+    let route = match class.casts.lookup(T::INFO, const { T::INFO.key }) {
+        Lookup::At(offset) => Route::fixed(offset),
+        Lookup::InVirtualBase(base, offset) => Route { offset, ..class.virtual_bases[base].route },
         Lookup::Absent => return None,
         // Another declaration of the same C++ class has the same key.
         Lookup::Other if const { T::INFO.cpp_type_name.is_none() } => return None,
@@ -117,8 +122,8 @@ unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNul
         // SAFETY: the dynamic class is a generic cast target.
         return found(top).filter(|_| unsafe { instance_of(top, class) } == T::INSTANCE);
     }
-    // SAFETY: the index has the offset of the only `T` in the object.
-    found(unsafe { top.add(offset) })
+    // SAFETY: the index has the way to the only `T` in the object.
+    found(unsafe { route.follow(top) })
 }
 
 #[inline(always)]
@@ -137,27 +142,42 @@ const fn likely_table<Source: Class, T: Class>() -> Option<(*const Word, usize)>
     if T::INFO.cpp_type_name.is_some() {
         return None;
     }
-    let Some(offset) = offset_of_key(T::INFO, Source::INFO.key) else { return None };
-    let mut table = 0;
-    while table < T::INFO.tables.len() {
-        if T::INFO.vptr_offset(table) == offset {
-            let start = T::INFO.tables[table].start as usize;
-            return Some((T::TABLES.as_ptr().wrapping_add(start), offset));
+    let Some(offset) = offset_in::<T>(Source::INFO.key) else { return None };
+    let mut tables = T::INFO.tables;
+    while let [table, rest @ ..] = tables {
+        // Microsoft's bases under construction put their own tables in displaced virtual bases.
+        let is_proof = !table.route.is_virtual() || matches!(T::INFO.abi, Abi::Itanium);
+        if is_proof && table.route.complete_offset(T::RECORD) == offset {
+            return Some((T::TABLES.as_ptr().wrapping_add(table.start), offset));
         }
-        table += 1;
+        tables = rest;
     }
     None
 }
 
-/// The offset of the first subobject of `class` that has `key`.
+/// The offset in a complete `T` of the first subobject that has `key`.
+const fn offset_in<T: Class>(key: u32) -> Option<usize> {
+    let (mut found, mut bases) = (offset_of_key(T::INFO, key), T::INFO.virtual_bases);
+    while let (None, [base, rest @ ..]) = (found, bases) {
+        if let Some(offset) = offset_of_key(base.class, key) {
+            found = Some(base.route.complete_offset(T::RECORD) + offset);
+        }
+        bases = rest;
+    }
+    found
+}
+
+/// The same among a class and its non-virtual bases.
 const fn offset_of_key(class: &ClassInfo, key: u32) -> Option<usize> {
     if class.key == key {
         return Some(0);
     }
     let mut bases = class.bases;
     while let [base, rest @ ..] = bases {
-        if let Some(offset) = offset_of_key(base.class, key) {
-            return Some(base.offset + offset);
+        if !base.route.is_virtual()
+            && let Some(offset) = offset_of_key(base.class, key)
+        {
+            return Some(base.route.offset + offset);
         }
         bases = rest;
     }

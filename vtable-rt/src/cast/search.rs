@@ -20,10 +20,12 @@ pub(super) unsafe fn search(
     instance: Option<&'static TypeId>,
 ) -> Option<*const u8> {
     let query = Query { source, source_class, target, instance };
+    // SAFETY: the source is alive.
+    let vptr = unsafe { source_class.first_vptr().follow(source) };
     // SAFETY: the caller promises a vptr.
-    let record = unsafe { rtti::record_of(source) };
-    // SAFETY: the record is that of `source`.
-    let top = unsafe { rtti::top_of(source, record, source_class.abi) };
+    let record = unsafe { rtti::record_of(vptr) };
+    // SAFETY: the record is that of the vptr.
+    let top = unsafe { rtti::top_of(vptr, record, source_class.abi) };
     // SAFETY: the caller promises that the record is not null.
     match (unsafe { rtti::our_class(record) }, source_class.abi) {
         (Some(class), _) => {
@@ -68,7 +70,8 @@ impl Subobject for Ours {
                 Self {
                     class: base.class,
                     instance: base.instance,
-                    address: self.address.wrapping_add(base.offset),
+                    // SAFETY: the subobject is alive.
+                    address: unsafe { base.route.follow(self.address) },
                 },
                 true,
             )

@@ -3,45 +3,68 @@
 //! `ctor!` does not know which entry is which, so method lookup decides by the field's type: bases
 //! and classes have inherent methods, and everything else falls through `Deref` to [`Value`].
 
-use super::{Ctor, Place};
+use super::{
+    Ctor, Place,
+    bases::{BasePlace, DestroyBase},
+};
 use crate::{
     Base, Class, Concrete,
+    level::Level,
     storage::{IsHead, Storage},
 };
 use core::{convert::Infallible, ops::Deref};
 
-/// The base or field at `address`.
+/// The base or field at `address`, of an object at that level.
 ///
 /// # Safety
-/// Call one method on the result, once: `init` if the member is not alive, `guard` if it is. The
-/// memory must outlive the guard that either returns.
+/// Call one method on the result, once: `init` if the member is not alive, `guard` if it is or is
+/// not wanted. The memory must outlive the guard that either returns.
 #[inline(always)]
-pub unsafe fn member<T>(address: *mut T) -> Member<T> {
-    Member(Value(address))
+pub unsafe fn member<T>(address: *mut T, level: Level) -> Member<T> {
+    Member(Value(address), level)
 }
 
 /// Any member.
-pub struct Member<T>(Value<T>);
+pub struct Member<T>(Value<T>, Level);
 
 impl<B, Owner: Class, const INDEX: usize> Member<Base<B, Owner, INDEX>> {
-    /// Constructs the base.
+    /// Every handle is at the start of its owner.
     #[inline(always)]
-    pub fn init<E>(&self, ctor: impl Ctor<B, E>) -> Result<Destroy<B>, Failure<E>>
+    fn place(&self) -> BasePlace<Base<B, Owner, INDEX>>
     where
         B: Class,
     {
-        let address = Base::locate(self.0.0);
-        // SAFETY: by `member`'s contract the place is free, and the guard or the owner destroys it.
-        guarded(address, unsafe { ctor.construct_base(Place(address)) })
+        BasePlace(self.0.0.cast(), self.1)
+    }
+
+    /// Whether this level builds the base.
+    #[inline(always)]
+    pub fn is_wanted(&self) -> bool
+    where
+        B: Class,
+    {
+        self.place().is_wanted()
+    }
+
+    /// Constructs the base.
+    #[inline(always)]
+    pub fn init<E>(
+        &self,
+        ctor: impl Ctor<B, E>,
+    ) -> Result<DestroyBase<Base<B, Owner, INDEX>>, Failure<E>>
+    where
+        B: Class,
+    {
+        self.place().init(ctor)
     }
 
     /// Destroys the base when dropped.
     #[inline(always)]
-    pub fn guard(&self) -> Destroy<B>
+    pub fn guard(&self) -> DestroyBase<Base<B, Owner, INDEX>>
     where
         B: Class,
     {
-        Destroy(Base::locate(self.0.0))
+        self.place().guard()
     }
 }
 
@@ -53,7 +76,8 @@ impl<T: Storage<Head: IsHead>> Member<T> {
         T: Concrete,
     {
         // SAFETY: by `member`'s contract the place is free, and the guard or the owner destroys it.
-        guarded(self.0.0, unsafe { ctor.construct(Place(self.0.0)) })
+        unsafe { ctor.construct(Place(self.0.0, Level::COMPLETE)) }.map_err(Failure)?;
+        Ok(Destroy(self.0.0))
     }
 
     /// Destroys the member object when dropped.
@@ -63,14 +87,6 @@ impl<T: Storage<Head: IsHead>> Member<T> {
         T: Class,
     {
         Destroy(self.0.0)
-    }
-}
-
-#[inline(always)]
-fn guarded<T: Class, E>(address: *mut T, built: Result<(), E>) -> Result<Destroy<T>, Failure<E>> {
-    match built {
-        Ok(()) => Ok(Destroy(address)),
-        Err(error) => Err(Failure(error)),
     }
 }
 
@@ -87,6 +103,12 @@ impl<T> Deref for Member<T> {
 pub struct Value<T>(*mut T);
 
 impl<T> Value<T> {
+    /// Only a virtual base can be left to another level.
+    #[inline(always)]
+    pub fn is_wanted(&self) -> bool {
+        true
+    }
+
     /// Moves the value in.
     #[inline(always)]
     pub fn init(&self, value: T) -> Result<DropValue<T>, Failure<Infallible>> {
@@ -126,25 +148,35 @@ impl<T> Drop for DropValue<T> {
 
 /// The guards of a constructor's entries, last first.
 pub trait Guards {
-    /// How many of them guard objects.
+    /// How many of them are not for virtual bases.
+    const MEMBERS: usize;
+    /// How many of those guard objects.
     const OBJECTS: usize;
+    /// How many are for virtual bases, if those come first and in the order of construction.
+    const VIRTUAL_BASES: Option<usize>;
 }
 
 impl Guards for () {
+    const MEMBERS: usize = 0;
     const OBJECTS: usize = 0;
+    const VIRTUAL_BASES: Option<usize> = Some(0);
 }
 
 impl<T: Class, Earlier: Guards> Guards for (Destroy<T>, Earlier) {
+    const MEMBERS: usize = 1 + Earlier::MEMBERS;
     const OBJECTS: usize = 1 + Earlier::OBJECTS;
+    const VIRTUAL_BASES: Option<usize> = Earlier::VIRTUAL_BASES;
 }
 
 impl<T, Earlier: Guards> Guards for (DropValue<T>, Earlier) {
+    const MEMBERS: usize = 1 + Earlier::MEMBERS;
     const OBJECTS: usize = Earlier::OBJECTS;
+    const VIRTUAL_BASES: Option<usize> = Earlier::VIRTUAL_BASES;
 }
 
 /// A member's error. `convert` takes `Infallible` to any error type, which `From` cannot, and
 /// falls through to [`Convert`] for the rest.
-pub struct Failure<E>(E);
+pub struct Failure<E>(pub(super) E);
 
 impl Failure<Infallible> {
     /// Never runs.

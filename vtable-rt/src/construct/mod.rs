@@ -1,8 +1,15 @@
 //! Construction in place.
 
+pub(crate) mod bases;
 pub(crate) mod member;
 
-use crate::{Class, destroy::OnDrop};
+use crate::{
+    Class,
+    class::{HasVirtual, Value as _},
+    destroy::OnDrop,
+    level::Level,
+    storage::Storage,
+};
 use core::{convert::Infallible, marker::PhantomData, mem};
 
 /// A constructor call that has not run yet. [`ctor!`](crate::ctor) makes one.
@@ -40,28 +47,75 @@ pub unsafe trait Ctor<T: Class, E = Infallible>: Sized {
     /// Delegates to this constructor and then runs `body`. As in C++, the destructor runs if
     /// `body` panics.
     fn then(self, body: impl FnOnce(&T)) -> impl Ctor<T, E> {
-        with_body(self, infallible(body), T::destroy)
+        with_body(self, infallible(body), T::destroy_at)
     }
 
     /// As [`then`](Self::then), for a body that can fail.
     fn try_then(self, body: impl FnOnce(&T) -> Result<(), E>) -> impl Ctor<T, E> {
-        with_body(self, body, T::destroy)
+        with_body(self, body, T::destroy_at)
     }
 }
 
 /// Where an object or base is about to be built, and whatever else its level needs to be told by
 /// the most derived class.
-pub struct Place<T>(*mut T);
+pub struct Place<T>(*mut T, Level);
 
 impl<T: Class> Place<T> {
     /// The place for a complete object, as for C++'s placement `new`.
     ///
     /// # Safety
-    /// `address` must be aligned, writable for a `T` and otherwise unused, and `T` must be
+    /// `address` must be writable and otherwise unused, with the size and alignment that
+    /// [`layout`](crate::layout()) gives; `size_of` leaves out virtual bases. `T` must be
     /// [`Concrete`](crate::Concrete).
     #[inline(always)]
     pub unsafe fn new(address: *mut T) -> Self {
-        Self(address)
+        Self(address, Level::COMPLETE)
+    }
+
+    /// The place for an object or base that C++ has asked for.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub unsafe fn at_level(address: *mut T, level: Level) -> Self {
+        Self(address, level)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn level(&self) -> Level {
+        self.1
+    }
+
+    /// The address for a function's result, which is always a complete object.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    pub fn for_result(&self) -> *mut T {
+        assert!(
+            self.1.is_complete(),
+            "a base that has virtual bases needs a constructor, not a function's result"
+        );
+        self.0
+    }
+
+    /// Does what comes before the first base, and returns the address.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn start(&self) -> *mut T {
+        if self.1.is_complete() {
+            // SAFETY: the place is writable, and nothing in it is alive.
+            unsafe { T::set_vbptrs(self.0) };
+        }
+        self.0
+    }
+
+    /// A virtual base, as [`member::member`] gives the other members.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub unsafe fn virtual_base<B: Class>(&self) -> bases::BasePlace<bases::Virtual<B, T>>
+    where
+        T: HasVirtual<<B as Storage>::Key, B>,
+    {
+        bases::BasePlace(self.0, self.1)
     }
 
     /// The address of the future object.
@@ -79,7 +133,7 @@ impl<T: Class> Place<T> {
         mem::forget(guards);
         if const { !T::IS_BUILT_QUIETLY } {
             // SAFETY: the place is writable.
-            unsafe { T::set_vptrs(self.0) };
+            unsafe { T::set_vptrs(self.0, self.1) };
         }
         Built(())
     }
@@ -137,11 +191,11 @@ unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>, const HAS_BODY
 {
     #[inline(always)]
     unsafe fn construct(self, place: Place<T>) -> Result<(), E> {
-        let this = place.as_ptr();
+        let Place(this, level) = place;
         (self.0)(place)?;
         if const { T::IS_BUILT_QUIETLY && !HAS_BODY } {
             // SAFETY: the place is writable.
-            unsafe { T::set_vptrs(this) };
+            unsafe { T::set_vptrs(this, level) };
         }
         Ok(())
     }
@@ -165,14 +219,14 @@ fn infallible<T, E>(body: impl FnOnce(&T)) -> impl FnOnce(&T) -> Result<(), E> {
 fn with_body<T: Class, E>(
     ctor: impl Ctor<T, E>,
     body: impl FnOnce(&T) -> Result<(), E>,
-    undo: unsafe fn(*mut T),
+    undo: unsafe fn(*mut T, Level),
 ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>, true> {
     let build = move |place: Place<T>| {
-        let this = place.as_ptr();
+        let Place(this, level) = place;
         // SAFETY: the object stays in place; either our caller or `undo` destroys it.
         unsafe { ctor.construct(place) }?;
         // SAFETY: runs only if the body fails, on the object just built.
-        let undo = OnDrop::new(move || unsafe { undo(this) });
+        let undo = OnDrop::new(move || unsafe { undo(this, level) });
         // SAFETY: the object is alive, and the reference cannot outlive the call.
         body(unsafe { &*this })?;
         mem::forget(undo);
@@ -186,6 +240,12 @@ fn with_body<T: Class, E>(
 #[track_caller]
 const fn check_instance<T: Class, G: member::Guards>() {
     _ = T::RECORD;
+    assert!(G::MEMBERS == T::MEMBERS.len(), "`ctor!` needs an entry for every base and field");
+    assert!(
+        !T::IsConcrete::VALUE
+            || matches!(G::VIRTUAL_BASES, Some(count) if count == T::RECORD.virtual_bases.len()),
+        "`ctor!` needs an entry for every virtual base, as in `virtual Top: …`; outside `#[methods]`, write those first, each after its own virtual bases"
+    );
     assert!(
         G::OBJECTS == T::OBJECTS,
         "only a `#[base]`, or a field that is declared as a class, can be built in place; use `Owned<…>` as the type argument"
@@ -197,20 +257,22 @@ pub fn never<T>() -> T {
     unreachable!()
 }
 
-/// Fails the build unless `entries` follow `order`, which is a class's `MEMBERS`.
+/// Fails the build unless `entries` have `members` among them, in order. The rest are virtual bases.
 #[track_caller]
-pub const fn check_entry_order(order: &[&str], entries: &[&str]) {
-    let mut index = 0;
-    while index < entries.len() && index < order.len() {
-        let (wanted, found) = (order[index].as_bytes(), entries[index].as_bytes());
+pub const fn check_entry_order(mut members: &[&str], mut entries: &[&str]) {
+    while let ([wanted, later @ ..], [entry, rest @ ..]) = (members, entries) {
+        let (wanted, found) = (wanted.as_bytes(), entry.as_bytes());
         let mut same = 0;
         while same < wanted.len() && same < found.len() && wanted[same] == found[same] {
             same += 1;
         }
-        assert!(
-            same == wanted.len() && same == found.len(),
-            "outside `#[methods]`, write the entries of `ctor!` in the order of the struct's fields"
-        );
-        index += 1;
+        if same == wanted.len() && same == found.len() {
+            members = later;
+        }
+        entries = rest;
     }
+    assert!(
+        members.is_empty(),
+        "outside `#[methods]`, `ctor!` needs an entry for every base and field, in the order of the struct"
+    );
 }

@@ -1,6 +1,10 @@
 //! `delete[]` as `cl.exe` compiles it: one call of the first element's destructor slot.
 
-use crate::{Class, destroy::FREE};
+use crate::{
+    Class,
+    destroy::FREE,
+    storage::{complete_align, complete_size},
+};
 
 /// The flag that says so.
 pub(crate) const ARRAY: u32 = 2;
@@ -10,10 +14,10 @@ pub(crate) const ARRAY: u32 = 2;
 /// # Safety
 /// `first` must start an array that C++'s `new[]` made, which is dead afterwards.
 pub(crate) unsafe fn destroy<T: Class>(first: *mut T, flags: u32, each: impl Fn(*mut T)) -> *mut T {
-    let memory = first.wrapping_byte_sub(align_of::<T>().max(size_of::<usize>()));
+    let memory = first.wrapping_byte_sub(complete_align::<T>().max(size_of::<usize>()));
     // SAFETY: `new[]` stores the count at the start of the allocation.
     let count = unsafe { *memory.cast::<usize>() };
-    (0..count).rev().for_each(|index| each(first.wrapping_add(index)));
+    (0..count).rev().for_each(|index| each(first.wrapping_byte_add(index * complete_size::<T>())));
     if flags & FREE != 0 {
         // SAFETY: the elements are dead.
         unsafe { crate::heap::operators::delete_array(memory) }

@@ -10,7 +10,10 @@ pub(crate) mod operators;
 use crate::Class;
 #[cfg(feature = "alloc")]
 use {
-    crate::target::NATIVE_ABI,
+    crate::{
+        storage::{complete_align, complete_size},
+        target::NATIVE_ABI,
+    },
     alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error},
 };
 
@@ -32,8 +35,8 @@ const fn layout_of<T: Class>() -> Layout {
             || (T::OPERATOR_NEW.is_some() && T::OPERATOR_DELETE.is_some()),
         "this class is freed by another toolchain's C++ runtime; build it with `stack!`, or let its library create it"
     );
-    let size = if size_of::<T>() == 0 { 1 } else { size_of::<T>() };
-    match Layout::from_size_align(size, align_of::<T>()) {
+    let size = if complete_size::<T>() == 0 { 1 } else { complete_size::<T>() };
+    match Layout::from_size_align(size, complete_align::<T>()) {
         Ok(layout) => layout,
         Err(_) => unreachable!(),
     }

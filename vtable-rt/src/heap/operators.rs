@@ -1,15 +1,16 @@
 //! The global `operator new` and `operator delete`.
 
+use crate::{Class, storage::complete_align};
 use core::ptr::NonNull;
 
 /// `__STDCPP_DEFAULT_NEW_ALIGNMENT__`: stricter classes use the aligned operators.
 const NEW_ALIGNMENT: usize = if cfg!(all(windows, target_arch = "x86")) { 8 } else { 16 };
 
 #[inline(always)]
-pub(super) fn new<T>(size: usize) -> *mut u8 {
-    if const { align_of::<T>() > NEW_ALIGNMENT } {
+pub(super) fn new<T: Class>(size: usize) -> *mut u8 {
+    if const { complete_align::<T>() > NEW_ALIGNMENT } {
         // SAFETY: the alignment is a power of two.
-        unsafe { operator_new_aligned(size, align_of::<T>()) }.as_ptr()
+        unsafe { operator_new_aligned(size, complete_align::<T>()) }.as_ptr()
     } else {
         // SAFETY: any size will do.
         unsafe { operator_new(size) }.as_ptr()
@@ -19,10 +20,10 @@ pub(super) fn new<T>(size: usize) -> *mut u8 {
 /// # Safety
 /// `memory` must come from [`new`] or from C++'s `new`, for a `T`.
 #[inline(always)]
-pub(super) unsafe fn delete<T>(memory: *mut T) {
-    if const { align_of::<T>() > NEW_ALIGNMENT } {
+pub(super) unsafe fn delete<T: Class>(memory: *mut T) {
+    if const { complete_align::<T>() > NEW_ALIGNMENT } {
         // SAFETY: the caller's promise.
-        unsafe { operator_delete_aligned(memory.cast(), align_of::<T>()) }
+        unsafe { operator_delete_aligned(memory.cast(), complete_align::<T>()) }
     } else {
         // SAFETY: the caller's promise.
         unsafe { operator_delete(memory.cast()) }
@@ -32,7 +33,7 @@ pub(super) unsafe fn delete<T>(memory: *mut T) {
 /// # Safety
 /// `memory` must come from C++'s `new[]`, for `T`s.
 #[cfg(target_env = "msvc")]
-pub(crate) unsafe fn delete_array<T>(memory: *mut T) {
+pub(crate) unsafe fn delete_array<T: Class>(memory: *mut T) {
     unsafe extern "C" {
         #[cfg_attr(target_pointer_width = "64", link_name = "??_V@YAXPEAX@Z")]
         #[cfg_attr(target_pointer_width = "32", link_name = "??_V@YAXPAX@Z")]
@@ -41,9 +42,9 @@ pub(crate) unsafe fn delete_array<T>(memory: *mut T) {
         #[cfg_attr(target_pointer_width = "32", link_name = "??_V@YAXPAXW4align_val_t@std@@@Z")]
         fn aligned(memory: *mut u8, align: usize);
     }
-    if const { align_of::<T>() > NEW_ALIGNMENT } {
+    if const { complete_align::<T>() > NEW_ALIGNMENT } {
         // SAFETY: the caller's promise.
-        unsafe { aligned(memory.cast(), align_of::<T>()) }
+        unsafe { aligned(memory.cast(), complete_align::<T>()) }
     } else {
         // SAFETY: the caller's promise.
         unsafe { plain(memory.cast()) }

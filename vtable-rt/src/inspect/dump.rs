@@ -30,12 +30,25 @@ fn describe(object: &Object<'_>) -> String {
         }
         Maker::Cpp(None) => format!("C++ object without RTTI at {top:p}, seen as {}", class.name),
     }]);
-    for Vtable { subobject, shared_with, offset, address, rtti, slots } in object.tables() {
+    let virtual_bases = object.virtual_bases();
+    lines.extend(
+        virtual_bases.map(|(base, offset)| format!("  virtual base {base} at offset {offset}")),
+    );
+    for Vtable { subobject, shared_with, offset, address, rtti, offsets, slots } in object.tables()
+    {
+        let offset = offset as isize;
         let classes = [&[subobject], &*shared_with].concat().join(", ");
         lines.push(format!("  vptr at offset {offset} ({classes}) -> {address:p}"));
         match class.abi {
             Abi::Itanium => {
-                lines.push(format!("    [-2] offset-to-top {}", -(offset as isize)));
+                for (index, (distance, base)) in offsets.iter().enumerate().rev() {
+                    let word = index + 1 + Abi::Itanium.table_prefix();
+                    lines.push(match base {
+                        Some(base) => format!("    [-{word}] vbase offset {distance} ({base})"),
+                        None => format!("    [-{word}] vcall offset {distance}"),
+                    });
+                }
+                lines.push(format!("    [-2] offset-to-top {}", -offset));
                 lines.push(format!("    [-1] {rtti:p} type_info"));
             }
             Abi::Microsoft => lines.push(format!("    [-1] {rtti:p} complete object locator")),
@@ -65,6 +78,7 @@ impl fmt::Display for Slot<'_> {
         let unqualified = unqualified(class);
         match self.kind {
             SlotKind::Method => write!(formatter, "{class}::{method}"),
+            SlotKind::Unused => write!(formatter, "{class}::{method} (unused)"),
             SlotKind::Pure => write!(formatter, "{class}::{method} (pure)"),
             SlotKind::CompleteDestructor => write!(formatter, "{class}::~{unqualified} (complete)"),
             SlotKind::DeletingDestructor => write!(formatter, "{class}::~{unqualified} (deleting)"),

@@ -2,7 +2,10 @@
 
 use crate::Class;
 use core::fmt;
-use vtable_abi::layout::Record;
+use vtable_abi::{
+    Abi,
+    layout::{Record, VirtualBase},
+};
 
 /// The layout of `T`.
 ///
@@ -38,21 +41,59 @@ impl Layout {
         self.0.metrics.align
     }
 
-    /// The offset of a field. An inherited one is looked up in the bases, in declaration order.
+    /// The offset of a field in a complete object. An inherited one is looked up in the bases, in
+    /// declaration order, and then in the virtual bases.
     pub fn offset_of(self, field: &str) -> Option<usize> {
+        let within =
+            |(offset, base): (usize, Self)| Some(offset + base.nonvirtual_offset_of(field)?);
+        self.nonvirtual_offset_of(field).or_else(|| self.virtual_bases().find_map(within))
+    }
+
+    fn nonvirtual_offset_of(self, field: &str) -> Option<usize> {
         let own = self.0.fields.iter().find(|own| own.name == field).map(|own| own.offset);
-        own.or_else(|| {
-            self.bases().find_map(|(offset, base)| Some(offset + base.offset_of(field)?))
+        let within =
+            |(offset, base): (usize, Self)| Some(offset + base.nonvirtual_offset_of(field)?);
+        own.or_else(|| self.nonvirtual_bases().find_map(within))
+    }
+
+    /// The layout of each direct base and its offset in a complete object, in declaration order.
+    pub fn bases(self) -> impl Iterator<Item = (usize, Self)> + Clone {
+        let virtual_bases = self.0.virtual_bases.iter();
+        let count = self.0.bases.len() + virtual_bases.clone().filter_map(|it| it.position).count();
+        let mut nonvirtual = self.nonvirtual_bases();
+        (0..count).filter_map(move |position| {
+            let found = virtual_bases.clone().find(|base| base.position == Some(position));
+            found.map(|it| (it.base.offset, Self(it.base.record))).or_else(|| nonvirtual.next())
         })
     }
 
-    /// The offset and layout of each direct base, in declaration order.
-    pub fn bases(self) -> impl Iterator<Item = (usize, Self)> + Clone {
+    /// The same for each direct or indirect virtual base.
+    pub fn virtual_bases(self) -> impl Iterator<Item = (usize, Self)> + Clone {
+        self.0.virtual_bases.iter().map(|it| (it.base.offset, Self(it.base.record)))
+    }
+
+    fn nonvirtual_bases(self) -> impl Iterator<Item = (usize, Self)> + Clone {
         self.0.bases.iter().map(|base| (base.offset, Self(base.record)))
     }
 
-    fn is_dynamic(self) -> bool {
-        self.0.metrics.shape.has_vptr
+    fn write_complete(
+        self,
+        formatter: &mut fmt::Formatter<'_>,
+        start: usize,
+        depth: usize,
+    ) -> fmt::Result {
+        self.write_parts(formatter, start, depth)?;
+        for index in by_offset(self.virtual_bases()) {
+            let VirtualBase { base, shares, has_vtordisp, .. } = self.0.virtual_bases[index];
+            let (offset, name) = (start + base.offset, base.record.name);
+            if has_vtordisp {
+                line(formatter, offset - size_of::<i32>(), depth, format_args!("vtordisp"))?;
+            }
+            let kind = if shares.is_some() { "primary virtual base" } else { "virtual base" };
+            line(formatter, offset, depth, format_args!("{kind} {name}"))?;
+            Self(base.record).write_parts(formatter, offset, depth + 1)?;
+        }
+        Ok(())
     }
 
     fn write_parts(
@@ -61,36 +102,59 @@ impl Layout {
         start: usize,
         depth: usize,
     ) -> fmt::Result {
-        let line = |formatter: &mut fmt::Formatter<'_>, offset: usize, text: fmt::Arguments<'_>| {
-            write!(formatter, "\n{:>6} | {:indent$}{text}", start + offset, "", indent = 2 * depth)
-        };
-        if self.is_dynamic() && !self.bases().any(|(_, base)| base.is_dynamic()) {
-            line(formatter, 0, format_args!("vptr"))?;
+        let Record { metrics, bases, virtual_bases, .. } = self.0;
+        if metrics.shape.has_vptr && !bases.iter().any(|base| base.record.metrics.shape.has_vptr) {
+            line(formatter, start, depth, format_args!("vptr"))?;
         }
-        // Address order, without allocating.
-        let keyed = self.bases().enumerate().map(|(index, (offset, base))| ((offset, index), base));
-        let mut previous = None;
-        while let Some((key, base)) =
-            keyed.clone().filter(|(key, _)| Some(*key) > previous).min_by_key(|(key, _)| *key)
-        {
-            let kind = if base.0.metrics.shape.is_empty { "empty base" } else { "base" };
-            line(formatter, key.0, format_args!("{kind} {}", base.0.name))?;
-            base.write_parts(formatter, start + key.0, depth + 1)?;
-            previous = Some(key);
+        let has_own_vbptr = metrics.shape.abi == Abi::Microsoft
+            && !virtual_bases.is_empty()
+            && bases.iter().all(|base| base.record.virtual_bases.is_empty());
+        let vbptr = has_own_vbptr.then_some((metrics.vbptr, self));
+        for index in by_offset(self.nonvirtual_bases().chain(vbptr)) {
+            let Some(base) = bases.get(index) else {
+                line(formatter, start + metrics.vbptr, depth, format_args!("vbptr"))?;
+                continue;
+            };
+            let kind = if base.record.metrics.shape.is_empty { "empty base" } else { "base" };
+            line(
+                formatter,
+                start + base.offset,
+                depth,
+                format_args!("{kind} {}", base.record.name),
+            )?;
+            Self(base.record).write_parts(formatter, start + base.offset, depth + 1)?;
         }
         for field in self.0.fields {
-            line(formatter, field.offset, format_args!("{}: {}", field.name, field.type_name))?;
+            let offset = start + field.offset;
+            line(formatter, offset, depth, format_args!("{}: {}", field.name, field.type_name))?;
             if let Some(record) = field.record.filter(|record| record.metrics.size == field.size) {
-                Self(record).write_parts(formatter, start + field.offset, depth + 1)?;
+                Self(record).write_complete(formatter, offset, depth + 1)?;
             }
         }
         Ok(())
     }
 }
 
+fn line(
+    formatter: &mut fmt::Formatter<'_>,
+    offset: usize,
+    depth: usize,
+    text: fmt::Arguments<'_>,
+) -> fmt::Result {
+    write!(formatter, "\n{offset:>6} | {:indent$}{text}", "", indent = 2 * depth)
+}
+
+/// The positions of the parts in address order, without allocating.
+fn by_offset(parts: impl Iterator<Item = (usize, Layout)> + Clone) -> impl Iterator<Item = usize> {
+    let keys = parts.enumerate().map(|(index, (offset, _))| (offset, index));
+    let first = keys.clone().min();
+    core::iter::successors(first, move |last| keys.clone().filter(|key| key > last).min())
+        .map(|key| key.1)
+}
+
 impl fmt::Display for Layout {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: size {}, align {}", self.0.name, self.size(), self.align())?;
-        self.write_parts(formatter, 0, 0)
+        self.write_complete(formatter, 0, 0)
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     call::{table_word, vptr},
     info::ClassInfo,
     rtti::{self, itanium, microsoft},
-    tables::OwnSlot,
+    tables::{OwnSlot, OwnThunk},
 };
 use alloc::{string::String, vec::Vec};
 use core::{marker::PhantomData, mem, ptr};
@@ -53,13 +53,17 @@ pub struct Vtable<'a> {
     pub subobject: &'static str,
     /// Its bases that share the vptr, outermost first.
     pub shared_with: Vec<&'static str>,
-    /// The offset of the vptr in the most derived object.
+    /// The offset of the vptr in the most derived object. It wraps around if that is a base under
+    /// construction, which one of its virtual bases precedes.
     pub offset: usize,
     /// The value of the vptr: the address of slot 0.
     pub address: *const (),
     /// Slot -1: the `type_info` or, in the Microsoft ABI, the Complete Object Locator. Null
     /// without RTTI.
     pub rtti: *const (),
+    /// Itanium's vbase and vcall offsets, from word -3 downwards, each with its virtual base's name
+    /// if it is a vbase offset.
+    pub offsets: Vec<(isize, Option<&'static str>)>,
     /// The slots, in order.
     pub slots: Vec<Slot<'a>>,
 }
@@ -166,13 +170,15 @@ impl<'a> Object<'a> {
         if T::INFO.tables.is_empty() {
             return as_declared;
         }
-        // SAFETY: the object is alive and has a vptr.
-        let record = unsafe { rtti::record_if_any(address, T::INFO.abi) };
+        // SAFETY: the object is alive.
+        let vptr = unsafe { T::INFO.first_vptr().follow(address) };
+        // SAFETY: it has a vptr there.
+        let record = unsafe { rtti::record_if_any(vptr, T::INFO.abi) };
         if record.is_null() && T::INFO.abi == Abi::Microsoft {
             return Self { maker: Maker::Cpp(None), ..as_declared };
         }
         // SAFETY: as above; Itanium does not read the record here.
-        let top = unsafe { rtti::top_of(address, record, T::INFO.abi) };
+        let top = unsafe { rtti::top_of(vptr, record, T::INFO.abi) };
         if record.is_null() {
             return Self { top, maker: Maker::Cpp(None), ..as_declared };
         }
@@ -191,37 +197,67 @@ impl<'a> Object<'a> {
         (0..self.class.tables.len()).map(|table| self.table(table)).collect()
     }
 
+    /// The name and offset of each virtual base.
+    pub(super) fn virtual_bases(&self) -> impl Iterator<Item = (&'static str, isize)> {
+        self.class.virtual_bases.iter().map(|base| {
+            // SAFETY: the object is alive.
+            let address = unsafe { base.route.follow(self.address) };
+            (base.class.name, address.addr().wrapping_sub(self.top.addr()) as isize)
+        })
+    }
+
     fn table(&self, table: usize) -> Vtable<'a> {
-        let this = self.address.wrapping_add(self.class.vptr_offset(table));
-        // This table, then the one that it extends, and so on.
-        let lineage = core::iter::successors(Some((self.class, table)), |&(class, table)| {
+        let info = &self.class.tables[table];
+        // SAFETY: the object is alive.
+        let this = unsafe { info.route.follow(self.address) };
+        // This table, then the one that it extends, and so on, each with the address of its class.
+        let first = (self.class, table, self.address);
+        let lineage = core::iter::successors(Some(first), |&(class, table, address)| {
             let (base, inherited) = class.tables[table].origin?;
-            Some((class.bases[usize::from(base)].class, usize::from(inherited)))
+            let base = class.base(base);
+            // SAFETY: the subobject is alive.
+            Some((base.class, usize::from(inherited), unsafe { base.route.follow(address) }))
         });
-        let mut slots = alloc::vec![None; self.class.tables[table].len as usize];
-        for (class, table) in lineage.clone() {
-            for &OwnSlot(index, method, kind, this_table) in class.tables[table].own {
-                let has_thunk = kind != SlotKind::Pure && matches!(self.maker, Maker::Rust);
-                let distance = class.vptr_offset(this_table.into()) as isize
-                    - class.vptr_offset(table) as isize;
-                slots[index as usize].get_or_insert(Slot {
-                    index: index as usize,
+        let mut slots = alloc::vec![None; info.len];
+        for (class, table, _) in lineage.clone() {
+            let table = &class.tables[table];
+            // Of two entries for one slot, the later is in force.
+            for (position, &OwnSlot(index, method, kind)) in table.own.iter().enumerate().rev() {
+                let thunk = table.thunks.iter().find(|thunk| thunk.0 as usize == position);
+                let adjustment = |&OwnThunk(_, _, adjustment, within): &OwnThunk| {
+                    // SAFETY: the thunk is that of a slot of this table.
+                    let target = unsafe { adjustment.apply(this) }.wrapping_add(within);
+                    target.addr().wrapping_sub(this.addr()) as isize
+                };
+                let has_thunk = matches!(self.maker, Maker::Rust)
+                    && !matches!(kind, SlotKind::Pure | SlotKind::Unused);
+                slots[index].get_or_insert_with(|| Slot {
+                    index,
                     // SAFETY: the class declares this slot for the vptr at `this`.
                     address: unsafe { table_word(this, index as isize) },
-                    class: class.name,
+                    class: thunk.map_or(class.name, |thunk| thunk.1),
                     method,
                     kind,
-                    adjustment: if has_thunk { distance } else { 0 },
+                    adjustment: thunk.filter(|_| has_thunk).map_or(0, adjustment),
                     this: this.cast(),
                     object: PhantomData,
                 });
             }
         }
-        let mut sharing = lineage.filter(|&(_, table)| table == 0).map(|(class, _)| class.name);
+        let sharing = lineage.filter(|&(_, table, address)| table == 0 && address == this);
+        let mut sharing = sharing.map(|(class, ..)| class);
+        let owner = sharing.next().unwrap_or(self.class);
+        let offset = |index| {
+            let word = -1 - (Abi::Itanium.table_prefix() + index) as isize;
+            let base = owner.virtual_bases.iter().find(|base| base.route.entry as isize == word);
+            // SAFETY: the class declares this word for the vptr at `this`.
+            (unsafe { table_word(this, word) }.addr() as isize, base.map(|base| base.class.name))
+        };
         Vtable {
-            subobject: sharing.next().unwrap_or(self.class.name),
-            shared_with: sharing.collect(),
-            offset: this.addr() - self.top.addr(),
+            subobject: owner.name,
+            shared_with: sharing.map(|class| class.name).collect(),
+            offset: this.addr().wrapping_sub(self.top.addr()),
+            offsets: (0..info.offsets as usize).map(offset).collect(),
             // SAFETY: the class has a vptr at `this`.
             address: unsafe { vptr(this) }.cast(),
             // SAFETY: as above.

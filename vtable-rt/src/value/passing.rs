@@ -1,5 +1,6 @@
 //! What the two ends of a call do with an object.
 
+use crate::storage::Storage;
 use crate::{Class, Concrete, CppType, Ctor, Place};
 use core::{
     marker::PhantomData,
@@ -35,8 +36,9 @@ pub struct MustBePassable<T: Passable>(PhantomData<T>);
 
 const fn describe<T: Class>() -> Object {
     // Copying an object with a vptr sets the vptr.
-    let copy = if T::RECORD.metrics.shape.has_vptr { CopyConstructor::Custom } else { T::COPY };
-    Object { size: size_of::<T>(), align: align_of::<T>(), copy }
+    let is_dynamic = T::RECORD.metrics.shape.has_vptr || !T::RECORD.virtual_bases.is_empty();
+    let copy = if is_dynamic { CopyConstructor::Custom } else { T::COPY };
+    Object { size: T::RECORD.metrics.size, align: T::RECORD.metrics.align, copy }
 }
 
 /// Stops the compilation if a `T` cannot be an argument in the Microsoft ABI.
@@ -137,8 +139,8 @@ impl Given {
 /// An argument on 32-bit Windows: the part of the stack that holds an object. Being a C union, it is
 /// always passed in memory, where rustc lets a parameter lie.
 #[repr(C)]
-pub union OnStack<T> {
-    object: ManuallyDrop<T>,
+pub union OnStack<T: Storage> {
+    object: ManuallyDrop<T::Complete>,
     nothing: (),
 }
 
@@ -158,7 +160,7 @@ impl<T: Class> OnStack<T> {
 
 // SAFETY: it is passed as its bytes.
 #[diagnostic::do_not_recommend]
-unsafe impl<T> CppType for OnStack<T> {
+unsafe impl<T: Storage> CppType for OnStack<T> {
     const ANATOMY: Anatomy = Anatomy::integer::<Self>();
     type Passed = Self;
 }

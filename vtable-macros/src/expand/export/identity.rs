@@ -39,7 +39,7 @@ fn unix(model: &Model) -> TokenStream {
     let [private, shared, owner_address] = [&private, &type_info, &owner.label].map(|symbol| {
         quote!({ unsafe extern "C" { #[link_name = #symbol] static RTTI: u8; } &raw const RTTI })
     });
-    let owner = assembly::expand(model, &Rtti { records: vec![owner], ..Rtti::default() });
+    let owner = assembly::expand(model, &Rtti { records: vec![owner], ..Rtti::default() }, &[]);
     let export = export_pattern(&type_info.replacen("_ZTI", "_ZT[I]", 1));
     quote! {
         private: #private,

@@ -31,7 +31,7 @@ fn special(
     let signature: Signature = syn::parse_quote!(#head);
     let call = Call::new(model, &signature, MethodFlags { is_raw: true, ..MethodFlags::default() });
     let guard = model.guard(rust_name.as_deref().unwrap_or("drop"));
-    let entry = call.entry(name, &body, &quote!(0), Some(guard), Return::Value);
+    let entry = call.entry(name, &body, Some(&model.step_back(0)), Some(guard), Return::Value);
     let symbol = model.member_symbol(member);
     quote! {
         #[inline(always)]
@@ -63,7 +63,7 @@ pub fn destructor(model: &Model) -> TokenStream {
     let define = |(at, name): (usize, MemberName<'static>)| {
         let action = match name {
             MemberName::DeletingDestructor => {
-                quote!(#runtime::deleting_destructor::<Self, 0>(#this.cast()))
+                quote!(#runtime::deleting_destructor::<Self, #runtime::Shift<0>>(#this.cast()))
             }
             _ => quote!(<Self as #public::Class>::destroy(#this)),
         };

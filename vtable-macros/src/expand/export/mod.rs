@@ -94,15 +94,16 @@ fn method(model: &Model, declaration: &Declaration<'_>) -> TokenStream {
         return TokenStream::new();
     }
     let call = Call::new(model, signature, *flags);
-    let (body, offset, checks) = match role {
+    let (body, step, checks) = match role {
         Role::Virtual => {
             let this = model.tables().this_of(*index, model.target.abi);
-            (call.body_name(&method.ident), model.offset_of(this), None)
+            (call.body_name(&method.ident), model.step_back(this), None)
         }
-        _ => (method.ident.clone(), quote!(0), Some(type_checks(declaration, &call))),
+        _ => (method.ident.clone(), model.step_back(0), Some(type_checks(declaration, &call))),
     };
     let guard = (!flags.is_rust).then(|| model.guard(&method.name()));
-    let entry = |name: &Ident, returns| call.entry(name, &body, &offset, guard.clone(), returns);
+    let entry =
+        |name: &Ident, returns| call.entry(name, &body, Some(&step), guard.clone(), returns);
     let symbol = model.member_symbol(declaration.member(declaration.name()));
     let name = format_ident!("__export{index}");
     let (by_value, by_pointer) = (format_ident!("{name}value"), format_ident!("{name}out"));

@@ -3,7 +3,7 @@
 //! Their symbols contain offsets, which only constants know, so they are labels in assembly.
 
 use super::{identity::export_pattern, jump, lifetime::destructor_member};
-use crate::{expand::tables, interface::Declaration, model::Model};
+use crate::{expand::slots::Filling, interface::Declaration, model::Model};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use vtable_abi::{
@@ -19,7 +19,8 @@ pub fn expand(model: &Model, declarations: &[Declaration<'_>]) -> Option<TokenSt
     for (index, table) in model.tables().tables.iter().enumerate().skip(1) {
         for (at, slot) in table.slots.iter().enumerate() {
             let Some(target) = target_symbol(model, declarations, slot) else { continue };
-            let function = tables::function(model, Position { table: index, slot: at }, slot);
+            let function = Filling::own(model, Position { table: index, slot: at })
+                .function(model, &model.object());
             let (offset, function) = (model.offset_of(table.subobject), without_cast(function));
             let symbol = thunk_symbol(&target, &format!("{{{}}}", operands.len()));
             code += &label(model, &symbol);

@@ -1,0 +1,117 @@
+//! `ctor!`.
+
+mod entries;
+mod supply;
+
+pub use supply::supply_members;
+
+use crate::tokens::{local, located, name_of};
+use entries::{Entry, Members};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+use syn::{
+    Path, PathArguments,
+    parse::{Parse, ParseStream},
+    spanned::Spanned,
+    token,
+};
+
+struct Input {
+    runtime: TokenTree,
+    members: Option<Members>,
+    class: Path,
+    entries: Vec<Entry>,
+}
+
+impl Parse for Input {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let runtime = input.parse()?;
+        let members = input.peek(token::Bracket).then(|| input.parse()).transpose()?;
+        let mut class: Path = syn::parse2(input.parse::<Group>()?.stream())?;
+        for segment in &mut class.segments {
+            if let PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
+                arguments.colon2_token.get_or_insert_default();
+            }
+        }
+        let mut entries = Vec::new();
+        while !input.is_empty() {
+            entries.push(input.parse()?);
+        }
+        Ok(Self { runtime, members, class, entries })
+    }
+}
+
+pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
+    let Input { runtime: public, members, class, mut entries } = syn::parse2(input)?;
+    let runtime = quote!(#public::__private);
+    let order_check = match members.map(|members| entries::sort(&mut entries, &members, &class)) {
+        Some(Ok(())) => None,
+        Some(Err(error)) => {
+            let error = error.into_compile_error();
+            let uses = entries
+                .iter()
+                .map(|Entry { attrs, value, .. }| quote!(#(#attrs)* let _ = &#value;));
+            return Ok(
+                quote!({ #error #public::Constructor::<#class, _, _>::new(move |_| { #(#uses)* loop {} }) }),
+            );
+        }
+        None => {
+            entries::move_virtual_bases_first(&mut entries);
+            let names = entries.iter().map(|Entry { attrs, name, .. }| {
+                let name = name_of(name);
+                quote!(#(#attrs)* #name)
+            });
+            Some(
+                quote_spanned!(class.span()=> const { #runtime::check_entry_order(<#class as #public::Class>::MEMBERS, &[#(#names),*]) };),
+            )
+        }
+    };
+
+    let [place, address, guards] = ["place", "address", "guards"].map(local);
+    let fields = entries.iter().filter(|entry| entry.base.is_none());
+    let fields =
+        fields.map(|Entry { attrs, name, .. }| quote!(#(#attrs)* #name: #runtime::never()));
+    let steps = entries.iter().map(|entry| step(entry, &runtime));
+    // rustc checks the names in a literal that never runs. The users' expressions stay outside the
+    // `unsafe` blocks.
+    Ok(quote! {
+        #public::Constructor::<#class, _, _>::new(move |#place| {
+            #[allow(unused_imports)]
+            use #runtime::Convert as _;
+            #order_check
+            if false {
+                let _ = #class { #(#fields,)* ..#runtime::never() };
+            }
+            #[allow(unused_variables)]
+            let #address = #place.start();
+            let #guards = ();
+            #(#steps)*
+            ::core::result::Result::Ok(unsafe { #place.finish(#guards) })
+        })
+    })
+}
+
+/// Builds one member, and adds its guard to the others.
+fn step(
+    Entry { attrs, name, base, value, is_always_built }: &Entry,
+    runtime: &TokenStream,
+) -> TokenStream {
+    let [place, address, member, guard, guards, failure] =
+        ["place", "address", "member", "guard", "guards", "failure"].map(local);
+    let found = match base {
+        Some(base) => quote!(#place.virtual_base::<#base>()),
+        None => quote!(#runtime::member(&raw mut (*#address).#name, #place.level())),
+    };
+    let (init, at_name) = (Ident::new("init", name.span()), located(&member, name.span()));
+    let mut built = quote!(#at_name.#init(#value));
+    if !is_always_built {
+        built = quote!(if #member.is_wanted() { #built } else { ::core::result::Result::Ok(#member.guard()) });
+    }
+    quote! {
+        #(#attrs)* let #member = unsafe { #found };
+        #(#attrs)* let #guards = match #built {
+            ::core::result::Result::Ok(#guard) => (#guard, #guards),
+            ::core::result::Result::Err(#failure) => return ::core::result::Result::Err(#failure.convert()),
+        };
+    }
+}

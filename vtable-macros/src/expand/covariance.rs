@@ -1,0 +1,148 @@
+//! Covariant results: which slots exist, and so what number every slot has.
+
+use super::{number, virtuals::hidden_name};
+use crate::{
+    model::{Model, Words},
+    tokens::located,
+};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use vtable_abi::tables::{Member, Position};
+
+/// Numbers the words of a class, given an expression for its `EXTRAS`.
+pub struct Numbering<'a> {
+    runtime: &'a TokenStream,
+    words: &'a Words,
+    extras: TokenStream,
+}
+
+impl<'a> Numbering<'a> {
+    pub fn new(model: &'a Model, words: &'a Words, class: &TokenStream) -> Self {
+        let public = &model.public;
+        Self { runtime: &model.runtime, words, extras: quote!(<#class as #public::Class>::EXTRAS) }
+    }
+
+    /// For the class's own methods.
+    pub fn own(model: &'a Model) -> Self {
+        Self::new(model, &model.words, &quote!(Self))
+    }
+
+    /// For its `const _` block, where no parameter may count.
+    pub fn shared(model: &'a Model) -> Self {
+        Self { extras: quote!(__class::Shared::EXTRAS), ..Self::own(model) }
+    }
+
+    fn is_certain(&self, word: usize) -> bool {
+        self.words.extras.first().is_none_or(|&first| word < self.words.word(first))
+    }
+
+    /// How many words really precede this one.
+    pub fn word(&self, word: usize) -> TokenStream {
+        let (Self { runtime, extras, .. }, literal) = (self, number(word));
+        match self.is_certain(word) {
+            true => literal.into_token_stream(),
+            false => quote!(#runtime::words_before(#extras, #literal)),
+        }
+    }
+
+    pub fn start(&self, table: usize) -> TokenStream {
+        self.word(self.words.starts[table])
+    }
+
+    /// How many slots a table really has, out of `len`.
+    pub fn len(&self, table: usize, len: usize) -> TokenStream {
+        if self.words.extras.iter().all(|extra| extra.table != table) {
+            return number(len).into_token_stream();
+        }
+        let (end, start) = (self.word(self.words.starts[table] + len), self.start(table));
+        quote!((#end - #start))
+    }
+
+    /// The real index of a slot in its table.
+    pub fn slot(&self, position: Position) -> TokenStream {
+        let is_before =
+            |extra: &Position| extra.table == position.table && extra.slot <= position.slot;
+        if !self.words.extras.iter().any(is_before) {
+            return number(position.slot).into_token_stream();
+        }
+        let (Self { runtime, extras, .. }, word) = (self, self.words.word(position));
+        let start = self.start(position.table);
+        quote!((const { #runtime::slot_word(#extras, #word) - #start }))
+    }
+}
+
+impl Model {
+    /// A closure whose result type converts the result of one method to that of another, unless
+    /// they are known to be the same.
+    pub(super) fn conversion(
+        &self,
+        from: Member,
+        to: Member,
+        class_of: impl Fn(usize) -> TokenStream,
+    ) -> Option<TokenStream> {
+        let [own, other] =
+            [from, to].map(|it| &self.ancestry.hierarchy[it.class].methods[it.method]);
+        own.may_be_covariant_with(other).then(|| {
+            let [returns, signature] =
+                ["returns", "signature"].map(|role| hidden_name(role, &own.key));
+            let (from, to) = (class_of(from.subobject), class_of(to.subobject));
+            quote!(|| <#from>::#returns(<#to>::#signature).conversion())
+        })
+    }
+}
+
+/// Whether a covariant slot has to exist.
+fn is_needed(model: &Model, Position { table, slot: index }: Position) -> TokenStream {
+    let (Model { public, runtime, .. }, table) = (model, &model.tables().tables[table]);
+    if let Some(origin) = table.origin
+        && index < model.all_tables[origin.class].tables[origin.table].slots.len()
+    {
+        let words = Words::new(&model.all_tables[origin.class], model.target.abi);
+        let extra = words.extra(Position { table: origin.table, slot: index });
+        let base = model.static_class_of(origin.subobject);
+        return quote!(<#base as #public::Class>::EXTRAS[#extra].is_needed);
+    }
+    let slot = table.slots[index];
+    let overridden = table.slots[slot.merges_with.unwrap_or(index)];
+    // An earlier slot with the same result can answer for a class with type parameters.
+    let method = |it: Member| &model.ancestry.hierarchy[it.class].methods[it.method];
+    let is_alike = |it: &Member| {
+        let (other, own) = (method(*it), method(slot.declared));
+        (&other.key, other.result) == (&own.key, own.result)
+    };
+    let from = table.slots.iter().map(|slot| slot.declared).find(is_alike).unwrap_or(slot.declared);
+    match model.conversion(from, overridden.declared, |at| model.static_class_of(at)) {
+        Some(conversion) => quote!(#runtime::moves_pointer(#conversion)),
+        None => quote!(false),
+    }
+}
+
+pub fn expand(model: &Model) -> Option<TokenStream> {
+    let Model { runtime, words, .. } = model;
+    words.extras.first()?;
+    let extras = words.extras.iter().map(|&position| {
+        let slot = model.tables().tables[position.table].slots[position.slot].merges_with;
+        let merges_with = words.word(Position { slot: slot.unwrap_or_default(), ..position });
+        let (word, is_needed) = (words.word(position), is_needed(model, position));
+        quote!(#runtime::Extra { word: #word, merges_with: #merges_with, is_needed: #is_needed })
+    });
+    let conflicts = model.tables().conflicts.iter().map(|&(first, second)| {
+        let [one, other] = [first, second].map(|it| {
+            let Member { class, method, .. } = model.tables().tables[it.table].slots[it.slot].declared;
+            format!("`{}::{}`", model.ancestry[class].name, model.ancestry.method(class, method).key)
+        });
+        let message = format!("the Microsoft ABI cannot give one virtual base the covariant results of both {one} and {other}; make one of them return the base's type");
+        let (first, second) = (words.extra(first), words.extra(second));
+        let check = quote!(::core::assert!(!(__class::Shared::EXTRAS[#first].is_needed && __class::Shared::EXTRAS[#second].is_needed), "{}", #message));
+        located(check, model.class.ident.span())
+    });
+    let conflicts: Vec<_> = conflicts.collect();
+    Some(quote! {
+        #[allow(unused_imports)]
+        use #runtime::ToBase as _;
+        impl __class::Shared {
+            const EXTRAS: &'static [#runtime::Extra] = &[#(#extras),*];
+        }
+        const _: () = { #(#conflicts;)* };
+    })
+}

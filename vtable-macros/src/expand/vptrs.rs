@@ -1,0 +1,61 @@
+//! What a constructor or destructor stores in an object: its vptrs, vbptrs and vtordisps.
+
+use super::tables::{self, TABLES};
+use crate::{model::Model, tokens::local};
+use proc_macro2::TokenStream;
+use quote::quote;
+use vtable_abi::{Abi, tables::Vbtable};
+
+/// The items of `impl Class`.
+pub fn class_items(model: &Model) -> TokenStream {
+    [set_vptrs(model), set_vbptrs(model)].into_iter().flatten().collect()
+}
+
+fn set_vptrs(model: &Model) -> Option<TokenStream> {
+    let (Model { public, runtime, .. }, own, [this, level]) =
+        (model, model.tables(), ["this", "level"].map(local));
+    own.tables.first()?;
+    let set = |table: usize, route: TokenStream| {
+        let start = tables::start(model, table);
+        quote!(#runtime::set_vptr(#this.cast(), #route, <Self as #public::Class>::TABLES, const { #start });)
+    };
+    let subobjects = || own.tables.iter().map(|table| table.subobject).enumerate();
+    let mut stores: TokenStream =
+        subobjects().map(|(table, at)| set(table, model.fixed_route_to(at))).collect();
+    if model.has_virtual_bases() {
+        // Itanium's first entry is the class's own vptr, through which the others are found.
+        let from_vtt = own.vtt_entries.iter().map(|&(subobject, index)| {
+            let route = model.route_to(subobject);
+            quote!(#level.set_vptr(#this.cast(), #route, #index);)
+        });
+        let others =
+            subobjects().filter(|(_, at)| own.vtt_entries.iter().all(|entry| entry.0 != *at));
+        let others = others.map(|(table, at)| set(table, model.route_to(at)));
+        let displaced =
+            own.virtual_bases.iter().filter(|it| it.has_vtordisp).map(|it| it.subobject);
+        stores = quote! {
+            if #level.is_complete() { #stores } else { #(#from_vtt)* #(#others)* }
+            #(#runtime::set_vtordisp::<Self, #displaced>(#this, #level);)*
+        };
+    }
+    let reference = tables::reference(model, TABLES);
+    Some(quote! {
+        const TABLES: &'static [#runtime::Word] = #reference;
+        #[inline(always)]
+        unsafe fn set_vptrs(#this: *mut Self, #level: #runtime::Level) { unsafe { #stores } }
+    })
+}
+
+fn set_vbptrs(model: &Model) -> Option<TokenStream> {
+    (model.target.abi == Abi::Microsoft && model.has_virtual_bases()).then_some(())?;
+    let (runtime, this) = (&model.runtime, local("this"));
+    let stores = model.tables().vbtables.iter().map(|Vbtable { subobject, bases }| {
+        let (class, offset) = (model.class_of(*subobject), model.offset_of(*subobject));
+        let table = quote!(#runtime::vbtable::<#class, _>(<Self as #runtime::Storage>::RECORD, [#subobject, #(#bases),*]));
+        quote!(#runtime::set_vbptr(#this.cast::<u8>().add(#offset), const { &#table });)
+    });
+    Some(quote! {
+        #[inline(always)]
+        unsafe fn set_vbptrs(#this: *mut Self) { unsafe { #(#stores)* } }
+    })
+}

@@ -1,0 +1,203 @@
+//! What the constructor and destructor of a class with virtual bases learn from the most derived
+//! class, and the tables that tell them.
+
+use crate::{Class, info::ClassInfo, route::Route, storage::Storage, tables::Word};
+use core::{any::TypeId, ptr};
+use vtable_abi::{Abi, layout::Record};
+
+/// Whether a class is being built or destroyed as a complete object, and if not, its VTT.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Level(*const Word);
+
+impl Level {
+    /// A complete object, or a base that has no virtual bases and so needs to know nothing.
+    pub const COMPLETE: Self = Self(ptr::null());
+
+    /// A base that was handed this VTT.
+    ///
+    /// # Safety
+    /// It must be the VTT for that base of the object in question.
+    #[inline(always)]
+    pub unsafe fn from_vtt(vtt: *const Word) -> Self {
+        // SAFETY: a VTT is not at null.
+        unsafe { core::hint::assert_unchecked(!vtt.is_null()) };
+        Self(vtt)
+    }
+
+    /// The VTT to pass to C++.
+    #[inline(always)]
+    pub fn vtt(self) -> *const u8 {
+        self.0.cast()
+    }
+
+    /// Whether the class builds and destroys its virtual bases.
+    #[inline(always)]
+    pub fn is_complete(self) -> bool {
+        self.0.is_null()
+    }
+
+    /// The level of the base of a `T` whose VTT is at `start` in that of the `T`.
+    #[inline(always)]
+    pub(crate) fn of_base<T: Class>(self, start: usize) -> Self {
+        let vtt = if self.is_complete() { T::VTT.as_ptr() } else { self.0 };
+        // SAFETY: the part of a VTT for a base is that base's VTT.
+        unsafe { Self::from_vtt(vtt.wrapping_add(start)) }
+    }
+
+    /// Points the vptr of a subobject at the table that the VTT has for it.
+    ///
+    /// # Safety
+    /// The level must not be complete, `index` must be the subobject's entry, and `route` must be
+    /// one that can be followed by now.
+    #[inline(always)]
+    pub unsafe fn set_vptr(self, object: *mut u8, route: Route, index: usize) {
+        // SAFETY: the caller's promise.
+        let vptr = unsafe { route.follow(object) }.cast::<Word>().cast_mut();
+        // SAFETY: the VTT has that entry.
+        let table = unsafe { *self.0.wrapping_add(index) };
+        // SAFETY: the object is writable.
+        unsafe { *vptr = table }
+    }
+}
+
+/// Where the VTT of a base of `T` starts in that of `T`, if it has one.
+pub(crate) const fn sub_vtt<T: Class>(subobject: usize) -> Option<usize> {
+    let mut entries = T::SUB_VTTS;
+    while let [(base, start), rest @ ..] = entries {
+        if *base == subobject {
+            return Some(*start);
+        }
+        entries = rest;
+    }
+    None
+}
+
+/// Stores how far a virtual base is from where a complete `T` would have it.
+///
+/// # Safety
+/// `object` must be writable and have its vbptrs set, and that base must have a vtordisp.
+#[inline(always)]
+pub unsafe fn set_vtordisp<T: Storage, const BASE: usize>(object: *mut T, level: Level) {
+    let expected = object.cast::<u8>().wrapping_add(const { T::RECORD.offset_of(BASE) });
+    let base = match level.is_complete() {
+        true => expected,
+        // SAFETY: the caller's promise.
+        false => unsafe { const { Route::to(T::RECORD, BASE) }.follow(object.cast()) }.cast_mut(),
+    };
+    // SAFETY: the vtordisp precedes the base.
+    unsafe {
+        *base.cast::<i32>().wrapping_sub(1) = base.addr().wrapping_sub(expected.addr()) as i32
+    }
+}
+
+/// A Microsoft vbtable of a complete object, for the vbptr that a `B` has at `subobject`.
+/// `bases[0]` is that subobject.
+pub const fn vbtable<B: Storage, const N: usize>(
+    class: &Record<'_>,
+    bases: [usize; N],
+) -> [i32; N] {
+    let vbptr = class.offset_of(bases[0]) + B::RECORD.metrics.vbptr;
+    let (mut entries, mut index) = ([0; N], 0);
+    while index < N {
+        entries[index] = class.offset_of(bases[index]) as i32 - vbptr as i32;
+        index += 1;
+    }
+    entries
+}
+
+/// Points a vbptr at its table.
+///
+/// # Safety
+/// `subobject` must be writable and have its vbptr where the table says.
+#[inline(always)]
+pub unsafe fn set_vbptr(subobject: *mut u8, table: &'static [i32]) {
+    // SAFETY: the caller's promise; entry 0 leads back from the vbptr.
+    unsafe { *subobject.wrapping_offset(-table[0] as isize).cast() = table.as_ptr() }
+}
+
+/// The offset of every subobject in a complete object.
+pub const fn offsets<const N: usize>(class: &Record<'_>) -> [usize; N] {
+    let (mut offsets, mut index) = ([0; N], 0);
+    while index < N {
+        offsets[index] = class.offset_of(index);
+        index += 1;
+    }
+    offsets
+}
+
+/// The numbers before an Itanium table: the word of its slot 0, the subobject that counts as the
+/// top, the table's own subobject, and those whose distances precede the offset-to-top.
+pub struct Prefix<'a>(pub usize, pub u16, pub u16, pub &'a [u16]);
+
+/// Fills in prefixes, given the [`offsets`] of the object.
+pub const fn with_prefixes<const N: usize>(
+    mut words: [Word; N],
+    offsets: &[usize],
+    mut prefixes: &[Prefix<'_>],
+) -> [Word; N] {
+    while let [Prefix(start, top, subobject, targets), rest @ ..] = prefixes {
+        let (here, mut word) = (offsets[*subobject as usize], *start - Abi::Itanium.table_prefix());
+        words[word] = Word::number(offsets[*top as usize].wrapping_sub(here));
+        let mut targets = *targets;
+        while let [target, rest @ ..] = targets {
+            word -= 1;
+            words[word] = Word::number(offsets[*target as usize].wrapping_sub(here));
+            targets = rest;
+        }
+        prefixes = rest;
+    }
+    words
+}
+
+/// A construction table: a copy of a table of a base, with some slots changed.
+pub struct Copied<'a> {
+    /// The word of its slot 0.
+    pub start: usize,
+    /// What goes in slot -1.
+    pub rtti: *const u8,
+    /// The class that has the original, its words, and the table's position there.
+    pub origin: (&'a ClassInfo, &'a [Word], usize),
+    /// What follows the table, if it is the first of a generic class.
+    pub instance: Option<&'static TypeId>,
+    /// The slots that differ.
+    pub changes: &'a [(usize, *const ())],
+}
+
+/// The construction tables, back to back, still without their prefixes.
+pub const fn construction_tables<const N: usize>(mut tables: &[Copied<'_>]) -> [Word; N] {
+    let mut words = [Word::NULL; N];
+    while let [Copied { start, rtti, origin: (class, from, table), instance, changes }, rest @ ..] =
+        tables
+    {
+        let origin = &class.tables[*table];
+        words[*start - 1] = Word::pointer(rtti.cast());
+        origin.copy_slots(from, &mut words, *start);
+        if let Some(instance) = instance {
+            words[*start + origin.len] = Word::pointer(ptr::from_ref(*instance).cast());
+        }
+        let mut changes = *changes;
+        while let [(slot, function), rest @ ..] = changes {
+            words[*start + *slot] = Word::pointer(*function);
+            changes = rest;
+        }
+        tables = rest;
+    }
+    words
+}
+
+/// A VTT. Each entry says whether it is among the own tables, and at which word.
+pub const fn vtt<const N: usize>(
+    own: &[Word],
+    construction: &[Word],
+    entries: [(bool, usize); N],
+) -> [Word; N] {
+    let (mut words, mut index) = ([Word::NULL; N], 0);
+    while index < N {
+        let (is_own, start) = entries[index];
+        let tables = if is_own { own } else { construction };
+        words[index] = Word::pointer(tables.as_ptr().wrapping_add(start).cast());
+        index += 1;
+    }
+    words
+}
