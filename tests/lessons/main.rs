@@ -1,6 +1,6 @@
 //! The output of every example but `snappy`.
 //!
-//! Each of the six lessons has a twin in `cpp` that prints the same report about the same classes,
+//! Each of the first six lessons has a twin in `cpp` that prints the same report about the same classes,
 //! from what the target's C++ compiler made of them. The two must be equal, which checks all that
 //! depends on the ABI. The lines spelled out here are what the lesson teaches.
 
@@ -9,6 +9,8 @@ mod transcript;
 
 #[path = "../../examples/com.rs"]
 mod com;
+#[path = "../../examples/diamond.rs"]
+mod diamond;
 #[path = "../../examples/lifecycle.rs"]
 mod lifecycle;
 #[path = "../../examples/multiple_tables.rs"]
@@ -33,6 +35,7 @@ unsafe extern "C" {
     safe fn multiple_tables_twin();
     safe fn same_index_twin();
     safe fn point_twin();
+    safe fn diamond_twin();
 }
 
 /// The transcript that a lesson and its twin agree on.
@@ -55,6 +58,13 @@ fn plain_inheritance_is_a_first_member() {
          bytes of CChild:  [23, 0, 0, 0, 24, 0, 0, 0]
          bytes of CHolder: [23, 0, 0, 0, 24, 0, 0, 0]",
     );
+}
+
+#[test]
+fn diamond_shares_its_virtual_base() {
+    let rust = transcript::of(diamond::main);
+    assert_shows(&rust, transcript::of(|| diamond_twin()).trim_end());
+    assert_eq!(rust.matches("~Device()").count(), 2);
 }
 
 #[test]

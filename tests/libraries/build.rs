@@ -2,7 +2,7 @@
 
 fn main() {
     let mut build = cc::Build::new();
-    for module in ["box2d", "memory_resource", "streambuf", "tinyxml2", "xerces"] {
+    for module in ["box2d", "iostream", "memory_resource", "streambuf", "tinyxml2", "xerces"] {
         let source = format!("{module}/user.cpp");
         println!("cargo::rerun-if-changed={source}");
         build.file(source);

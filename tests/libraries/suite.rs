@@ -2,6 +2,7 @@
 //! and a `user.cpp` that calls the library as any C++ program would.
 
 mod box2d;
+mod iostream;
 mod memory_resource;
 mod streambuf;
 mod tinyxml2;

@@ -1,6 +1,6 @@
 //! Stream buffers behind `std::ostream` and `std::istream`.
 
-mod declarations;
+pub mod declarations;
 
 use declarations::{Position, Streambuf};
 use std::{
