@@ -44,10 +44,10 @@ extern "C" void diamond_twin() {
     Device* device = modem;
 
     print("Modem: size %d, align %d\n", int(sizeof(Modem)), int(alignof(Modem)));
-    print("%d | received: i32\n", distance(modem, &modem->received));
+    print("%d |   received: i32\n", distance(modem, &modem->received));
     print("%d | base Writer\n", distance(modem, writer));
     print("%d | virtual base Device\n", distance(modem, device));
-    print("%d | port: i32\n", distance(modem, &modem->port));
+    print("%d |   port: i32\n", distance(modem, &modem->port));
     print("virtual base Device at offset %d\n", distance(modem, device));
 #ifndef _MSC_VER
     print("[-3] vbase offset %d (Device)\n", word(modem, -3));
