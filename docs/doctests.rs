@@ -14,3 +14,6 @@ mod subclassing {}
 
 #[doc = include_str!("targets.md")]
 mod targets {}
+
+#[doc = include_str!("virtual.md")]
+mod virtual_bases {}
