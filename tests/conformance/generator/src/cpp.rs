@@ -28,7 +28,7 @@ pub fn source(family: &Family, namespace: &str) -> String {
 fn edition(text: &mut Text, family: &Family, namespace: &str, defines_all: bool) {
     text.line(format!("namespace {namespace} {{"));
     for id in family.ids() {
-        declare(text, family, id);
+        declare(text, family, id, namespace);
         if family[id].kind == Kind::Cpp || family[id].kind == Kind::Rust && defines_all {
             define(text, family, id);
         }
@@ -41,7 +41,7 @@ fn edition(text: &mut Text, family: &Family, namespace: &str, defines_all: bool)
     text.line("}");
 }
 
-fn declare(text: &mut Text, family: &Family, id: ClassId) {
+fn declare(text: &mut Text, family: &Family, id: ClassId, namespace: &str) {
     let class = &family[id];
     let keyword = if class.is_struct || class.kind == Kind::Pod { "struct" } else { "class" };
     // `alignas` may not ask for less than the natural alignment, and Rust's `align` may.
@@ -58,6 +58,9 @@ fn declare(text: &mut Text, family: &Family, id: ClassId) {
         let head = head(id, method, "");
         text.line(match method.dispatch {
             Dispatch::Static => format!("{head};"),
+            Dispatch::Virtual if class.kind == Kind::Cpp && method.key != Key::Destructor => {
+                format!("virtual {head} SYMBOL(\"{}\");", symbol(namespace, id, method.key))
+            }
             Dispatch::Virtual => format!("virtual {head};"),
             Dispatch::Pure => format!("virtual {head} = 0;"),
         });
@@ -69,6 +72,11 @@ fn declare(text: &mut Text, family: &Family, id: ClassId) {
         text.line(format!("{field} m{index};"));
     }
     text.close("};");
+}
+
+/// The symbol of a virtual method that C++ defines. Choosing it spares us mangling its name.
+pub fn symbol(namespace: &str, id: ClassId, key: Key) -> String {
+    format!("{namespace}_C{id}_{key}")
 }
 
 /// Rust exports a destructor whether or not the class has a `drop`, so C++ must declare one.

@@ -1,6 +1,9 @@
 //! A family as Rust.
 
-use crate::text::{Text, list};
+use crate::{
+    cpp,
+    text::{Text, list},
+};
 use conformance_harness::{
     family::{ClassId, Dispatch, Family, Field, Key, Kind, Method, Returns},
     object::Object,
@@ -17,7 +20,7 @@ pub fn source(family: &Family, namespace: &str) -> String {
         let class = Writer { family, id, object: Object::new(family, id) };
         class.structure(&mut text, namespace);
         if family[id].kind != Kind::Pod {
-            class.methods(&mut text);
+            class.methods(&mut text, namespace);
         }
         class.driver(&mut text);
     }
@@ -65,7 +68,7 @@ impl Writer<'_> {
         text.close("}");
     }
 
-    fn methods(&self, text: &mut Text) {
+    fn methods(&self, text: &mut Text, namespace: &str) {
         let (id, class) = (self.id, &self.family[self.id]);
         text.line("#[methods]");
         text.open(format!("impl C{id} {{"));
@@ -89,9 +92,28 @@ impl Writer<'_> {
                 (_, Dispatch::Pure) => ";".into(),
                 _ => format!(" {{ unsafe {{ {} }} }}", self.body(position, method)),
             };
+            if let Some(attribute) = self.link_name(method, namespace) {
+                text.line(attribute);
+            }
             text.line(format!("{}{}{body}", self.attribute(method), head(method)));
         }
         text.close("}");
+    }
+
+    /// Half of C++'s classes name their bodies. The rest are reached through C++'s tables, except
+    /// where Microsoft's have only thunks.
+    fn link_name(&self, method: &Method, namespace: &str) -> Option<String> {
+        let is_in_cpp = self.family[self.id].kind == Kind::Cpp;
+        if !is_in_cpp || method.dispatch != Dispatch::Virtual || method.key == Key::Destructor {
+            return None;
+        }
+        let name = format!("link_name = \"{}\"", cpp::symbol(namespace, self.id, method.key));
+        if !self.id.is_multiple_of(2) {
+            return Some(format!("#[{name}]"));
+        }
+        let mut shared = self.object.virtuals().filter(|it| self.object.subobjects[it.0].is_shared);
+        (shared.any(|(_, theirs)| theirs.key == method.key))
+            .then(|| format!("#[cfg_attr(target_env = \"msvc\", {name})]"))
     }
 
     fn entries(&self) -> String {

@@ -18,6 +18,13 @@ struct Floats { f32 numbers[3]; };
 struct Large { i64 numbers[3]; };
 struct alignas(16) Aligned { i32 numbers[4]; };
 
+// Gives a method the symbol that a C function of this name would have.
+#if defined _WIN32 && !defined _WIN64
+#define SYMBOL(name) __asm__("_" name)
+#else
+#define SYMBOL(name) __asm__(name)
+#endif
+
 using Driver = size_t (*)(size_t self, size_t operation);
 
 // Defined in the harness's hooks.rs.
