@@ -4,6 +4,7 @@ mod calls;
 mod casts;
 mod deletion;
 mod exceptions;
+mod export;
 mod externs;
 mod inherited;
 mod journal;

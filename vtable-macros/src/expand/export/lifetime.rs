@@ -1,6 +1,6 @@
 //! The constructors and destructors that C++ calls.
 
-use super::type_checks;
+use super::{linkage, type_checks};
 use crate::{
     expand::call::{Call, Return},
     interface::Declaration,
@@ -32,12 +32,11 @@ fn special(
     let call = Call::new(model, &signature, MethodFlags { is_raw: true, ..MethodFlags::default() });
     let guard = model.guard(rust_name.as_deref().unwrap_or("drop"));
     let entry = call.entry(name, &body, Some(&model.step_back(0)), Some(guard), Return::Value);
-    let symbol = model.member_symbol(member);
+    let function = linkage::export(model, &model.member_symbol(member), name, entry, true);
     quote! {
         #[inline(always)]
         #head { unsafe { #action }; #result }
-        #[unsafe(export_name = #symbol)]
-        #entry
+        #function
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod identity;
 mod lifetime;
+mod linkage;
 mod thunks;
 
 pub use identity::identity;
@@ -11,13 +12,11 @@ use crate::{
     interface::{Declaration, Role},
     model::Model,
 };
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
 use std::collections::HashMap;
-use vtable_abi::{
-    Arch,
-    names::{Member, MemberKind, MemberName},
-};
+use syn::spanned::Spanned;
+use vtable_abi::names::{Keyword, Member, MemberKind, MemberName, Type};
 
 pub fn symbols(model: &Model, declarations: &[Declaration<'_>]) -> TokenStream {
     if let Err(error) = check_overloads(model, declarations) {
@@ -102,32 +101,35 @@ fn method(model: &Model, declaration: &Declaration<'_>) -> TokenStream {
         _ => (method.ident.clone(), model.step_back(0), Some(type_checks(declaration, &call))),
     };
     let guard = (!flags.is_rust).then(|| model.guard(&method.name()));
-    let entry =
-        |name: &Ident, returns| call.entry(name, &body, Some(&step), guard.clone(), returns);
-    let symbol = model.member_symbol(declaration.member(declaration.name()));
+    let (returns, result_check) = returns(declaration, &call);
+    let guard = guard.map(|guard| quote!({ #result_check #guard }));
     let name = format_ident!("__export{index}");
-    let (by_value, by_pointer) = (format_ident!("{name}value"), format_ident!("{name}out"));
-    let (mut entries, jump) = (vec![entry(&by_value, Return::Value)], jump(model));
-    let operands = if let Some(result) = call.possibly_indirect() {
-        // Only a constant can tell which of two functions C++ expects.
-        entries.push(entry(&by_pointer, Return::Pointer));
-        let code = format!(".if {{}}\n{jump} {{}}\n.else\n{jump} {{}}\n.endif");
-        let is_record = call.is_record(result);
-        quote!(#code, const (#is_record) as u8, sym Self::#by_pointer, sym Self::#by_value)
-    } else if call.has_shimmed_result() {
-        let code = format!("{jump} {{}}");
-        quote!(#code, sym Self::#by_value)
+    let entry = call.entry(&name, &body, Some(&step), guard, returns);
+    let symbol = model.member_symbol(declaration.member(declaration.name()));
+    let function = linkage::export(model, &symbol, &name, entry, !call.has_shimmed_result());
+    quote!(#checks #function)
+}
+
+/// Goes by the C++ type, with a check that the Rust type agrees.
+fn returns(declaration: &Declaration<'_>, call: &Call<'_>) -> (Return, Option<TokenStream>) {
+    let Some(result) = call.possibly_indirect() else { return (Return::Value, None) };
+    let is_struct = matches!(declaration.cpp_signature.result.unqualified().1, Type::Named(name) if name.keyword != Keyword::Enum);
+    let (is_indirect, problem) = if call.is_member {
+        (
+            is_struct,
+            "only one of this type and the C++ result is a struct; correct the `signature`, where an enum needs its `enum`",
+        )
     } else {
-        return quote!(#checks #[unsafe(export_name = #symbol)] #(#entries)*);
+        (
+            false,
+            "on this target an exported static function cannot return this struct; write it through a pointer",
+        )
     };
-    quote! {
-        #checks #(#entries)*
-        #[unsafe(naked)]
-        #[unsafe(export_name = #symbol)]
-        unsafe extern "C" fn #name() {
-            ::core::arch::naked_asm!(#operands)
-        }
-    }
+    let is_record = call.is_record(result);
+    let assertion =
+        quote_spanned!(result.span()=> ::core::assert!(#is_record == #is_indirect, #problem));
+    let check = quote!(const { #assertion };);
+    (if is_indirect { Return::Pointer } else { Return::Value }, Some(check))
 }
 
 /// What the dispatcher checks for a virtual method.
@@ -138,8 +140,4 @@ fn type_checks(
     let (name, lifetimes, checks) =
         (format_ident!("__check{index}"), &signature.lifetimes, call.type_checks());
     quote!(#[allow(dead_code)] fn #name<#(#lifetimes),*>() { #checks })
-}
-
-fn jump(model: &Model) -> &'static str {
-    if model.target.arch == Arch::Aarch64 { "b" } else { "jmp" }
 }

@@ -2,10 +2,14 @@
 //!
 //! Their symbols contain offsets, which only constants know, so they are labels in assembly.
 
-use super::{identity::export_pattern, jump, lifetime::destructor_member};
+use super::{
+    identity::export_pattern,
+    lifetime::destructor_member,
+    linkage::{assembly, jump, label},
+};
 use crate::{expand::slots::Filling, interface::Declaration, model::Model};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use vtable_abi::{
     Abi, Os,
     names::{MemberName, Variant, thunk_symbol},
@@ -32,17 +36,10 @@ pub fn expand(model: &Model, declarations: &[Declaration<'_>]) -> Option<TokenSt
             }
         }
     }
-    // An exported name keeps the function, which nothing in Rust calls.
-    let name = format!("__vtable_thunks_{:016x}", model.own().id);
-    (!code.is_empty()).then(|| {
-        quote! {
-            #[unsafe(naked)]
-            #[unsafe(export_name = #name)]
-            unsafe extern "C" fn __thunks() { ::core::arch::naked_asm!(#code, #(#operands),*) }
-            #[allow(dead_code)]
-            const __THUNK_PATTERNS: () = { #patterns };
-        }
-    })
+    let symbol = format!("__vtable_thunks_{:016x}", model.own().id);
+    let function = assembly(&symbol, &format_ident!("__thunks"), quote!(#code, #(#operands),*));
+    (!code.is_empty())
+        .then(|| quote!(#function #[allow(dead_code)] const __PATTERNS: () = { #patterns };))
 }
 
 /// The symbol of the function that a slot leads to, if this class defines it.
@@ -66,16 +63,4 @@ fn without_cast(address: TokenStream) -> TokenStream {
         Ok(syn::Expr::Cast(cast)) => cast.expr.into_token_stream(),
         _ => address,
     }
-}
-
-fn label(model: &Model, symbol: &str) -> String {
-    let quoted = format!("\"{}{symbol}\"", model.target.symbol_prefix());
-    let note = match model.target.os {
-        Os::Linux => format!(".type {quoted}, @function\n"),
-        Os::Windows => {
-            format!(".pushsection .drectve, \"yn\"\n.ascii \" -export:{symbol}\"\n.popsection\n")
-        }
-        Os::Apple => String::new(),
-    };
-    format!(".globl {quoted}\n{note}{quoted}:\n")
 }
