@@ -1,0 +1,161 @@
+//! `cargo vtable header`, and C++ programs that link Rust's classes through what it writes.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, fs};
+
+const TOOL: &str = env!("CARGO_BIN_EXE_cargo-vtable");
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/header");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+const STRICT: [&str; 3] = ["-Wall", "-Wextra", "-Werror"];
+
+/// A command that finds the tool, and shares the workspace's builds.
+fn command(program: &str, folder: &Path) -> Command {
+    let path = env::var_os("PATH").unwrap();
+    let path = Path::new(TOOL).parent().map(Into::into).into_iter().chain(env::split_paths(&path));
+    let mut command = Command::new(program);
+    command.current_dir(folder).env("PATH", env::join_paths(path).unwrap());
+    command.env("CARGO_TARGET_DIR", builds());
+    command
+}
+
+fn builds() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
+}
+
+fn finish(command: &mut Command) -> (Output, String) {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let text = String::from_utf8_lossy(&[&*output.stdout, &output.stderr].concat()).into_owned();
+    (output, text)
+}
+
+#[track_caller]
+fn run(command: &mut Command) -> String {
+    let (output, text) = finish(command);
+    assert!(output.status.success(), "{command:?}: {text}");
+    String::from_utf8(output.stdout).unwrap().replace('\r', "")
+}
+
+/// Writes `shapes.h` to a new folder and builds the libraries. Returns that folder and theirs.
+fn prepare(target: Option<&str>) -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::Builder::new().prefix("with space").tempdir().unwrap();
+    let cargo = |arguments: &[&str]| {
+        let cross = format!("{ROOT}/scripts/cross/run.sh");
+        let mut cargo = command(if target.is_some() { &cross } else { "cargo" }, folder.path());
+        cargo.args(target).args(arguments).args(target.map(|it| format!("--target={it}")));
+        run(cargo.arg(format!("--manifest-path={HERE}/shapes/Cargo.toml")));
+    };
+    cargo(&["vtable", "header", "-o", "shapes.h"]);
+    cargo(&["build"]);
+    (folder, builds().join(target.unwrap_or_default()).join("debug"))
+}
+
+fn check_linux(compiler: &str, flags: &[&str]) {
+    let (folder, libraries) = prepare(None);
+    let folder = folder.path();
+    let compile = |arguments: &[&str]| {
+        run(command(compiler, folder).args(flags).args(STRICT).args(arguments));
+    };
+    for copy in ["libshapes.so", "other.so"] {
+        fs::copy(libraries.join("libshapes.so"), folder.join(copy)).unwrap();
+    }
+    let (host, archive) = (format!("{HERE}/host.cpp"), libraries.join("libshapes.a"));
+    compile(&["-std=c++17", "-O2", "-I.", "-c", &host, "-o", "host.o"]);
+    compile(&["host.o", archive.to_str().unwrap(), "-o", "static"]);
+    compile(&["host.o", "./libshapes.so", "-o", "shared"]);
+    compile(&["-std=c++17", "-I.", "-fPIC", "-shared", &host, "./libshapes.so", "-o", "host.so"]);
+    compile(&[&format!("{HERE}/loader.cpp"), "-o", "loader"]);
+    for program in ["static", "shared", "loader"] {
+        let program = || command(folder.join(program).to_str().unwrap(), folder);
+        assert_eq!(run(program().arg("./other.so")), "done\n");
+        for (place, name) in [("method", "geo::Shape::fail"), ("constructor", "geo::Square::new")] {
+            let (output, text) = finish(program().arg(place));
+            assert_eq!(output.status.code(), None, "{text}");
+            assert!(
+                text.contains(&format!("panic in {name},")) && output.stdout.is_empty(),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn gcc_links_an_archive_and_links_and_loads_a_shared_library() {
+    check_linux("g++", &[]);
+}
+
+#[test]
+fn clang_and_libcxx_do_too() {
+    check_linux("clang++-19", &["-stdlib=libc++", "-Wno-unused-command-line-argument"]);
+}
+
+fn check_windows(target: &str) {
+    let (folder, libraries) = prepare(Some(target));
+    let (folder, dll) = (folder.path(), libraries.join("shapes.dll"));
+    if target.ends_with("msvc") {
+        fs::write(folder.join("only.cpp"), "#include \"shapes.h\"\n").unwrap();
+        let mut clang = command("clang++-19", folder);
+        clang.args(["--driver-mode=cl", "-Zs", "-std:c++17", &format!("--target={target}")]);
+        run(clang.args(STRICT).args(["-Xclang", "-ffreestanding", "only.cpp"]));
+    }
+    fs::copy(&dll, folder.join("other.dll")).unwrap();
+    let mut program = command(&format!("{ROOT}/scripts/cross/run-cpp.sh"), folder);
+    program.args([target, &format!("{HERE}/host.cpp")]).arg(dll).arg("other.dll");
+    assert_eq!(run(&mut program), "done\n");
+}
+
+#[test]
+fn clang_cl_links_a_dll() {
+    check_windows("x86_64-pc-windows-msvc");
+}
+
+#[test]
+fn clang_cl_links_a_32_bit_dll() {
+    check_windows("i686-pc-windows-msvc");
+}
+
+#[test]
+fn mingw_links_a_dll() {
+    check_windows("x86_64-pc-windows-gnu");
+}
+
+#[test]
+fn comments_stay_text() {
+    let header = fs::read_to_string(prepare(None).0.path().join("shapes.h")).unwrap();
+    let point = "/// Ends in a backslash \\ .\n/// or a trigraph ??/ .\n\
+                 /// and has */ and \"quotes\" and a tab.\nstruct Point {";
+    assert!(header.contains(point), "{header}");
+    assert!(header.contains("    /// In square units.\n    virtual double area() const = 0;"));
+}
+
+#[test]
+fn a_failure_names_its_cause_and_keeps_the_old_header() {
+    let folder = tempfile::tempdir().unwrap();
+    let header = folder.path().join("old.h");
+    fs::write(&header, "old").unwrap();
+    for (arguments, cause) in [
+        (&["-p", "shapes", "--omit", "geo::Shape"][..], "name that header with `--include`"),
+        (&["-p", "shapes", "--omit", "geo::Shap"], "no type has that C++ name"),
+        (&["-p", "shapes", "--include", "a\"b"], "cannot include"),
+        (&["-p", "shapes", "--target", "no-such-target"], "could not build"),
+        (&["-p", "word-count"], "defines no class that C++ can name"),
+    ] {
+        let mut tool = command(TOOL, ROOT.as_ref());
+        let (output, text) = finish(tool.arg("header").args(arguments).arg("-o").arg(&header));
+        assert!(output.status.code() == Some(1) && text.contains(cause), "{text}");
+        assert_eq!(fs::read_to_string(&header).unwrap(), "old");
+    }
+}
+
+#[test]
+fn the_cmake_example_runs() {
+    let folder = tempfile::Builder::new().prefix("with space").tempdir().unwrap();
+    let folder = folder.path();
+    let shared_builds = format!("-DCARGO_TARGET_DIR={}", builds().display());
+    run(command("cmake", folder).args([&format!("{ROOT}/examples/cmake"), &shared_builds]));
+    run(command("cmake", folder).args(["--build", "."]));
+    assert_eq!(
+        run(&mut Command::new(folder.join("bank"))),
+        "refused, balance 100\nbooked, balance -50\nclosed after 2 payments\nclosed after 1 payments\n"
+    );
+}
