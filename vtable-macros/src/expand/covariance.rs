@@ -86,7 +86,12 @@ impl Model {
             let [returns, signature] =
                 ["returns", "signature"].map(|role| hidden_name(role, &own.key));
             let (from, to) = (class_of(from.subobject), class_of(to.subobject));
-            quote!(|| <#from>::#returns(<#to>::#signature).conversion())
+            let runtime = &self.runtime;
+            quote!(|| {
+                #[allow(unused_imports)]
+                use #runtime::ToBase as _;
+                <#from>::#returns(<#to>::#signature).conversion()
+            })
         })
     }
 }
@@ -138,8 +143,6 @@ pub fn expand(model: &Model) -> Option<TokenStream> {
     });
     let conflicts: Vec<_> = conflicts.collect();
     Some(quote! {
-        #[allow(unused_imports)]
-        use #runtime::ToBase as _;
         impl __class::Shared {
             const EXTRAS: &'static [#runtime::Extra] = &[#(#extras),*];
         }
