@@ -1,4 +1,4 @@
-//! Compares `vtable-abi` with what clang emits for the same classes. No C++ is executed.
+//! Compares `vtable-abi` with what clang and g++ emit for the same classes. No C++ is executed.
 //!
 //! | Variable | Meaning | Default |
 //! |---|---|---|
@@ -11,6 +11,7 @@
 mod compare;
 mod disputes;
 mod examine;
+mod gcc;
 mod generate;
 mod model;
 mod oracle;

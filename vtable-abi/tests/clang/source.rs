@@ -3,7 +3,7 @@
 use crate::program::{Class, Program, Type, field_name, result};
 use vtable_abi::{ClassId, DESTRUCTOR, Dispatch, Method};
 
-const PRELUDE: &str = "namespace std { class type_info; }\n";
+const PRELUDE: &str = "namespace std { class type_info {}; }\n";
 
 /// The function that the body of a member calls with `this`. It identifies the body in the IR
 /// without relying on any mangled name.
