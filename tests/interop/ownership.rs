@@ -5,12 +5,13 @@ use crate::journal::{NoteOnDrop, events, note};
 use std::{cell::Cell, ffi::c_void};
 use vtable_rt::{Held, Release, prelude::*, upcast_ptr};
 
+#[allow(improper_ctypes, reason = "C++ never reads the label")]
 unsafe extern "C" {
     safe fn ownership_new_counted() -> *mut Counted;
     fn ownership_release(object: *mut Counted) -> i32;
     fn ownership_delete_item(item: *mut Item);
     safe fn ownership_catch(action: extern "C-unwind" fn());
-    fn ownership_global_delete(service: *mut Service);
+    fn ownership_global_delete(provider: *mut Provider);
     fn ownership_delete_point(point: *mut Point);
     safe fn ownership_new_point() -> *mut Point;
 }
@@ -244,7 +245,7 @@ impl Service {
     fn drop(&self) {}
 }
 
-#[class]
+#[class(struct, name = "ownership::Provider")]
 struct Provider {
     #[base]
     tag: Tag,
@@ -263,9 +264,9 @@ fn cpp_may_use_the_global_delete() {
         service: ctor!(Service {}),
         label: NoteOnDrop("label")
     }));
-    let service = Owned::into_raw(Owned::upcast(provider));
+    let provider = Owned::into_raw(provider);
     // SAFETY: the object is given up.
-    assert_eq!(events(|| unsafe { ownership_global_delete(service) }), ["label"]);
+    assert_eq!(events(|| unsafe { ownership_global_delete(provider) }), ["label"]);
 }
 
 #[class(struct, name = "ownership::Point")]

@@ -68,12 +68,12 @@ pub unsafe trait Class: Storage {
     /// sees its vptrs before a subclass sets them, unless its constructor has a body.
     #[doc(hidden)]
     const IS_BUILT_QUIETLY: bool = Self::RECORD.metrics.shape.is_pod;
-    /// Whether it is `extern` or plain, and destroying it runs no code.
+    /// Whether destroying it is known to run no code.
     #[doc(hidden)]
     const IS_DESTROYED_QUIETLY: bool = Self::RECORD.metrics.shape.is_pod;
     /// Whether its destructor runs no code before a base sets the vptrs.
     #[doc(hidden)]
-    const SKIPS_DESTRUCTOR_LEVEL: bool = false;
+    const SKIPS_DESTRUCTOR_LEVEL: bool = Self::IS_DESTROYED_QUIETLY;
     /// What its options say of its copy constructor.
     #[doc(hidden)]
     const COPY: CopyConstructor = CopyConstructor::Unknown;

@@ -141,6 +141,8 @@ pub mod __private {
     pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};
     pub use crate::route::{Route, distance};
     pub use crate::rtti::MARK;
+    #[cfg(target_os = "linux")]
+    pub use crate::rtti::elf::bind_records;
     #[cfg(all(windows, target_env = "gnu"))]
     pub use crate::rtti::mingw::bind_type_info;
     pub use crate::stack::Stack;

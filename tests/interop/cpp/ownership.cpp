@@ -65,7 +65,9 @@ extern "C" void ownership_catch(void (*action)()) {
 // Both bypass the deleting destructor.
 struct Service { virtual ~Service() {} };
 struct Point { int x, y; };
-extern "C" void ownership_global_delete(Service* service) { ::delete service; }
+// Through a base, clang would give AddressSanitizer the size of that base.
+struct Provider : Tag, Service { void* label[2]; };
+extern "C" void ownership_global_delete(Provider* provider) { ::delete provider; }
 extern "C" void ownership_delete_point(Point* point) { delete point; }
 extern "C" Point* ownership_new_point() { return new Point{3, 4}; }
 

@@ -23,9 +23,14 @@ pub fn class_items(model: &Model) -> TokenStream {
     quote!(#cpp_heap #new #delete)
 }
 
+/// Whether C++ can name the class or one of its bases.
+pub fn is_known_to_cpp(model: &Model) -> bool {
+    model.ancestry.summaries().any(|it| it.flags.is_named || it.flags.is_extern)
+}
+
 fn is_on_cpp_heap(model: &Model) -> bool {
     if model.target.abi == model.native_abi {
-        return model.ancestry.summaries().any(|it| it.flags.is_named || it.flags.is_extern);
+        return is_known_to_cpp(model);
     }
     // Another toolchain's heap is out of reach, so this refuses the classes that always end there.
     let cpp_frees = !model.has_virtual_destructor()

@@ -68,7 +68,13 @@ pub fn expand(
         writer.line(format!(".globl {symbol}\n.set {symbol}, {{info}}"));
     }
     let runtime = &model.runtime;
-    let bind = writer.is_mingw().then(|| quote!(bind = sym #runtime::bind_type_info,));
+    let bind = if writer.target.os == Os::Linux {
+        // Takes the start-up code out of a `staticlib`.
+        writer.line(".globl {bind}");
+        Some(quote!(bind = sym #runtime::bind_records,))
+    } else {
+        writer.is_mingw().then(|| quote!(bind = sym #runtime::bind_type_info,))
+    };
     let Writer { text, numbers, .. } = writer;
     let header =
         (!table_records.is_empty()).then(|| quote!(info = sym INFO, mark = const #runtime::MARK,));

@@ -47,24 +47,30 @@ pub fn class_items(model: &Model) -> TokenStream {
     .collect()
 }
 
-/// Whether an `extern` class's levels can do without its tables, and so without their symbols.
+/// Says which levels need no vptrs. That spares stores that the optimiser cannot see to be dead
+/// before `operator delete`, and spares an `extern` class the symbols in its tables.
 fn quietness(model: &Model) -> Option<TokenStream> {
     let Model { public, runtime, .. } = model;
-    model.own().flags.is_extern.then_some(())?;
+    let flags = model.own().flags;
     let bases: Vec<_> = model.bases.iter().map(|(base, _)| &base.ty).collect();
-    let (count, own) = (bases.len(), model.bases.iter().filter(|(it, _)| !it.is_virtual).count());
-    let has_no_constructor = !model.block.methods.iter().any(Method::is_cpp_constructor);
+    let own = model.bases.iter().filter(|(base, _)| !base.is_virtual).count();
     let has_no_body = model.destructor().is_none_or(|(method, _)| {
         method.body.as_ref().is_some_and(|body| body.stream().is_empty())
     });
-    Some(quote! {
-        const IS_BUILT_QUIETLY: bool = #has_no_constructor #(&& <#bases as #public::Class>::IS_BUILT_QUIETLY)*;
-        const IS_DESTROYED_QUIETLY: bool = #has_no_body
-            && #runtime::has_quiet_fields::<Self>(#own)
-            #(&& <#bases as #public::Class>::IS_DESTROYED_QUIETLY)*;
-        const SKIPS_DESTRUCTOR_LEVEL: bool = Self::IS_DESTROYED_QUIETLY
-            || (#has_no_body && #count == 1 && #runtime::has_quiet_fields::<Self>(#own));
-    })
+    let has_no_constructor = !model.block.methods.iter().any(Method::is_cpp_constructor);
+    let built = (flags.is_extern && has_no_constructor).then(|| {
+        quote!(const IS_BUILT_QUIETLY: bool = true #(&& <#bases as #public::Class>::IS_BUILT_QUIETLY)*;)
+    });
+    let destroyed = (has_no_body && allocation::is_known_to_cpp(model)).then(|| {
+        let fields = quote!(#runtime::has_quiet_fields::<Self>(#own));
+        let skips = (flags.is_extern && bases.len() == 1)
+            .then(|| quote!(const SKIPS_DESTRUCTOR_LEVEL: bool = #fields;));
+        quote! {
+            const IS_DESTROYED_QUIETLY: bool = #fields #(&& <#bases as #public::Class>::IS_DESTROYED_QUIETLY)*;
+            #skips
+        }
+    });
+    (!flags.is_broken).then(|| quote!(#built #destroyed))
 }
 
 /// Statements that destroy the virtual bases of a complete object at the end of the scope.

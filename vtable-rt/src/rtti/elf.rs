@@ -26,9 +26,13 @@ const SEARCH_BELOW_DST: usize = 6;
 
 #[used]
 #[unsafe(link_section = ".init_array.00099")]
-static BIND: extern "C" fn() = bind_records;
+static BIND: unsafe extern "C" fn() = bind_records;
 
-extern "C" fn bind_records() {
+/// Public so that each class can refer to it.
+///
+/// # Safety
+/// Only the loader may call it.
+pub unsafe extern "C" fn bind_records() {
     let mut entry = weak_address!("__start_vtable_type_info").cast::<Entry>();
     let end = weak_address!("__stop_vtable_type_info").cast();
     let mut by_form = [None; 3];

@@ -1,7 +1,7 @@
 //! Reads the RTTI of a live object, whoever made it.
 
 #[cfg(target_os = "linux")]
-mod elf;
+pub(crate) mod elf;
 #[cfg(windows)]
 pub(crate) mod image;
 pub(crate) mod itanium;
