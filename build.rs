@@ -6,6 +6,10 @@ use std::{env, fs, io, path::PathBuf, process::Command};
 const FOLDERS: [&str; 3] = ["examples/cpp", "tests/interop/cpp", "tests/lessons/cpp"];
 
 fn main() -> io::Result<()> {
+    println!("cargo::rustc-check-cfg=cfg(libcxx)\ncargo::rerun-if-env-changed=CXXSTDLIB");
+    if env::var("CXXSTDLIB").is_ok_and(|library| library == "c++") {
+        println!("cargo::rustc-cfg=libcxx");
+    }
     for folder in FOLDERS {
         println!("cargo::rerun-if-changed={folder}");
         let mut sources: Vec<PathBuf> =

@@ -3,6 +3,7 @@
 
 mod loading;
 mod package;
+mod standard;
 
 use package::{LINUX, MINGW, Package, ROOT, run};
 use std::os::unix::process::ExitStatusExt;

@@ -26,13 +26,18 @@ pub struct Package {
     name: &'static str,
     target: &'static str,
     folder: PathBuf,
+    edition: &'static str,
 }
 
 impl Package {
     pub fn new(name: &'static str, target: &'static str) -> Self {
         let folder = build_folder().join(name);
         fs::create_dir_all(&folder).unwrap();
-        Self { name, target, folder }
+        Self { name, target, folder, edition: "2024" }
+    }
+
+    pub fn with_edition(self, edition: &'static str) -> Self {
+        Self { edition, ..self }
     }
 
     /// A command that runs in the package's folder.
@@ -56,13 +61,13 @@ impl Package {
 
     /// `cargo run` for `main`, a file of this test. It has the feature `cpp` if it has `libraries`.
     pub fn cargo_run(&self, main: &str, libraries: &[&str]) -> Command {
-        let Self { name, target, folder } = self;
+        let Self { name, target, folder, edition } = self;
         let links: String =
             libraries.iter().map(|it| format!("cargo::rustc-link-lib={it}\n")).collect();
         let directives = format!("{links}cargo::rustc-link-search={}", folder.display());
         let features = if libraries.is_empty() { "" } else { "'cpp'" };
         let manifest = format!(
-            "package = {{ name = '{name}', edition = '2024' }}
+            "package = {{ name = '{name}', edition = '{edition}' }}
              bin = [{{ name = '{name}', path = '{ROOT}/tests/linking/{main}' }}]
              dependencies.vtable-rt.path = '{ROOT}/vtable-rt'
              features = {{ cpp = [], default = [{features}] }}

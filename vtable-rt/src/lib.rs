@@ -49,6 +49,8 @@
 extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
+// The macros name this crate as its users do.
+extern crate self as vtable_rt;
 
 #[macro_use]
 mod target;
@@ -79,6 +81,8 @@ mod record;
 mod route;
 mod rtti;
 mod stack;
+#[cfg(all(feature = "alloc", not(target_env = "msvc")))]
+pub mod standard;
 mod storage;
 mod tables;
 mod thunk;
@@ -96,6 +100,10 @@ pub use inspect::{Inspect, Slot, Vtable, dump, type_name, vtables};
 pub use inspect::{Layout, layout};
 #[cfg(feature = "alloc")]
 pub use owned::Owned;
+#[cfg(all(feature = "alloc", not(windows)))]
+pub use standard::libcxx;
+#[cfg(all(feature = "alloc", not(target_env = "msvc")))]
+pub use standard::libstdcxx;
 pub use tables::SlotKind;
 pub use value::{ByValue, Either};
 pub use variadic::{VarArg, VarArgs};

@@ -2,5 +2,7 @@
 
 mod arguments;
 mod objects;
+#[cfg(not(target_env = "msvc"))]
+mod standard;
 mod unwinding;
 mod variadic;

@@ -200,6 +200,7 @@ fn state(model: &Model, is_fixed: bool) -> (Option<TokenStream>, TokenStream) {
         (model.struct_type(), class.fields.iter().map(|field| model.without_self(&field.ty)));
     let definition = quote! {
         #[allow(dead_code, missing_debug_implementations, unnameable_types)]
+        #[repr(C)]
         pub struct __State #generics (::core::marker::PhantomData<fn() -> *const #own>, #(#bases,)* #(#fields,)*) #bounds;
     };
     (Some(definition), quote!(__State #arguments))
