@@ -70,6 +70,13 @@ const LIFETIMES: &[Row] = &[
     ("Constructor and destructor that make calls", "delete", "busy", Goal::ReportOnly),
 ];
 
+const COMPARATOR_COLUMNS: &[Column] = &[("g++", "cpp", "cpp"), ("Rust", "cpp", "rust")];
+const COMPARATORS: &[Row] = &[
+    ("`Compare`, keys that differ", "compare_different", "descending", CALL),
+    ("`Compare`, a key and its prefix", "compare_prefix", "descending", CALL),
+    ("`DB::Get` among 1,000 keys in memory", "get", "descending", CALL),
+];
+
 /// The heading of the one column that clang compiles.
 const LIBCXXABI: &str = "libc++abi";
 
@@ -136,6 +143,7 @@ fn main() -> ExitCode {
         Bench { gcc: Program::with_gcc(), clang: Program::with_clang(), misses: Vec::new() };
     println!("Instructions / nanoseconds / allocations, if any, per operation, with the loop.");
     bench.table("Virtual call", CALL_COLUMNS, CALLS);
+    bench.table("LevelDB comparator", COMPARATOR_COLUMNS, COMPARATORS);
     bench.table("Create and delete", LIFETIME_COLUMNS, LIFETIMES);
     bench.table("Cast of each language's own object", CAST_COLUMNS, CASTS);
     bench.table("Cast of a C++ object", FOREIGN_CAST_COLUMNS, FOREIGN_CASTS);

@@ -45,7 +45,9 @@ impl Program {
             .args(["-p", "vtable-workloads", "--target-dir", OUTPUT]));
         let rust = format!("{OUTPUT}/release/libvtable_workloads.a");
         let whole = ["-Wl,--whole-archive", &rust, "-Wl,--no-whole-archive"];
-        Self::build("g++", &[&["-fno-devirtualize-speculatively"], &whole[..]].concat())
+        let comparator = format!("{SOURCES}/cpp/comparator.cpp");
+        let own = ["-fno-devirtualize-speculatively", &comparator];
+        Self::build("g++", &[&own[..], &whole, &["-lleveldb"]].concat())
     }
 
     /// The C++ half, with clang and libc++abi.

@@ -1,4 +1,5 @@
 //! The Rust half of the programs that `benches/speed` measures.
 
 mod classes;
+mod comparator;
 mod loops;
