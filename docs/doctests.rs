@@ -15,5 +15,8 @@ mod subclassing {}
 #[doc = include_str!("targets.md")]
 mod targets {}
 
+#[doc = include_str!("values.md")]
+mod values {}
+
 #[doc = include_str!("virtual.md")]
 mod virtual_bases {}
