@@ -85,6 +85,7 @@ pub struct Table {
 /// The tables that an object has while one of its bases is built or destroyed.
 #[derive(Serialize)]
 pub struct Construction {
+    pub class: ClassId,
     pub base: Rc<str>,
     /// False if the complete class is unknown. The tables are then listed with the base.
     pub in_this_class: bool,

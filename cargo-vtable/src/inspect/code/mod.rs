@@ -256,6 +256,7 @@ fn summarize<'a>(image: &Image<'a>, start: u64, is_member: bool) -> Summary<'a> 
 pub fn taken_addresses(image: &Image<'_>) -> Vec<u64> {
     let mut addresses = image.relocated_operands.clone();
     let mut scanned = 0;
+    image.release_pages();
     for range in &image.code {
         let start = range.start.max(scanned);
         let bytes = image.bytes(start).unwrap_or_default();
@@ -270,6 +271,7 @@ pub fn taken_addresses(image: &Image<'_>) -> Vec<u64> {
             Arch::Arm64 => addresses.extend(arm64::taken_addresses(start, bytes)),
         }
     }
+    image.release_pages();
     addresses
 }
 

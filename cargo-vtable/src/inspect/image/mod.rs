@@ -8,11 +8,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
+use memmap2::Mmap;
 use object::{Architecture, File, FileKind, Object, ObjectKind, ObjectSegment, ObjectSymbol};
 
 const LONGEST_NAME: usize = 1 << 16;
-/// How many steps reading may take for each byte of the file. Real files need fewer than four.
+/// How many steps reading may take for each byte of the file.
 const STEPS_PER_BYTE: usize = 32;
+/// After this many steps, the pages that were read are given back.
+const STEPS_PER_RELEASE: usize = 1 << 19;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Arch {
@@ -61,10 +64,12 @@ pub struct Image<'a> {
     segments: Vec<(u64, &'a [u8])>,
     symbols: Vec<Symbol<'a>>,
     steps_left: Cell<usize>,
+    map: &'a Mmap,
 }
 
 impl<'a> Image<'a> {
-    pub fn parse(data: &'a [u8]) -> Result<Self> {
+    pub fn parse(map: &'a Mmap) -> Result<Self> {
+        let data: &[u8] = map;
         ensure!(!data.is_empty(), "the file is empty");
         ensure!(data.starts_with(b"\x7fELF") || data.starts_with(b"MZ"), "not an ELF or PE file");
         let kind = FileKind::parse(data).context("damaged file")?;
@@ -97,6 +102,7 @@ impl<'a> Image<'a> {
             import_slots: HashMap::new(),
             segments: Vec::new(),
             symbols: Vec::new(),
+            map,
             steps_left: Cell::new(data.len().saturating_mul(STEPS_PER_BYTE).max(1 << 21)),
         };
         image.load(&file).context("damaged file")?;
@@ -166,10 +172,23 @@ impl<'a> Image<'a> {
 
     /// Counts work, so that no file takes time or memory out of proportion to its size.
     pub fn spend(&self, steps: usize) -> Result<()> {
-        let left = self.steps_left.get().checked_sub(steps);
-        self.steps_left
-            .set(left.context("it describes far more than a file of its size can hold")?);
+        let before = self.steps_left.get();
+        let left = before
+            .checked_sub(steps)
+            .context("it describes far more than a file of its size can hold")?;
+        self.steps_left.set(left);
+        if left / STEPS_PER_RELEASE != before / STEPS_PER_RELEASE {
+            self.release_pages();
+        }
         Ok(())
+    }
+
+    /// Keeps what has been read from counting as this process's memory. It stays in the page cache.
+    pub fn release_pages(&self) {
+        // SAFETY: the map is a read-only view of a file, so every page comes back as it was.
+        // A refusal costs nothing but memory.
+        #[cfg(unix)]
+        let _ = unsafe { self.map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     }
 
     /// The bytes from `address` to the end of its segment.

@@ -90,7 +90,14 @@ impl<'b> Printer<'b> {
     /// The `name` from which the macros derive this very type name.
     fn spelling(&self, class: &Class) -> Option<String> {
         let (abi, text) = match class.abi {
-            Abi::Itanium => (vtable_abi::Abi::Itanium, class.name.to_string()),
+            Abi::Itanium => {
+                // The demangler gives this one class by its typedef.
+                let stream = "std::basic_ostream<char, std::char_traits<char>>";
+                (
+                    vtable_abi::Abi::Itanium,
+                    if class.type_name == "So" { stream } else { &class.name }.into(),
+                )
+            }
             Abi::Microsoft => (vtable_abi::Abi::Microsoft, names::with_keywords(&class.type_name)?),
         };
         let arch = if self.binary.pointer_size == 4 { Arch::X86 } else { Arch::X86_64 };

@@ -20,7 +20,13 @@ pub struct Group {
 
 impl Group {
     pub fn is_abstract(&self) -> bool {
-        self.tables[0].slots.iter().any(|slot| slot.kind == SlotKind::Pure)
+        let mut slots = self
+            .tables
+            .first()
+            .into_iter()
+            .chain(self.tables.last())
+            .flat_map(|table| &table.slots);
+        slots.any(|slot| matches!(slot.kind, SlotKind::Pure | SlotKind::Null))
     }
 }
 
@@ -51,8 +57,12 @@ pub fn assign(
             class.tables = group.tables;
         } else if is_open || class.parts.iter().any(|part| part.is_virtual) {
             let base = class.name.clone();
-            let tables =
-                Construction { base, in_this_class: owner.is_some(), tables: group.tables };
+            let tables = Construction {
+                class: group.class,
+                base,
+                in_this_class: owner.is_some(),
+                tables: group.tables,
+            };
             hierarchy.classes[owner.unwrap_or(group.class)].construction_tables.push(tables);
         }
     }

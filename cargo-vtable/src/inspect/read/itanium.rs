@@ -20,9 +20,9 @@ pub enum Form {
     NoBases,
     SingleBase,
     ListedBases,
-    /// Describes a pointer or another type that is no class.
-    Other,
-    /// The vptr is a weak reference that nothing defined, as in a Rust program without C++.
+    /// Describes a pointer, and not a class.
+    Pointer,
+    /// The vptr is a weak reference that nothing defined, as in a MinGW Rust program before it starts.
     Unbound,
 }
 
@@ -43,7 +43,8 @@ pub fn form(image: &Image<'_>, record: u64) -> Option<Form> {
         "17__class_type_infoE" => Some(Form::NoBases),
         "20__si_class_type_infoE" => Some(Form::SingleBase),
         "21__vmi_class_type_infoE" => Some(Form::ListedBases),
-        _ => Some(Form::Other),
+        "19__pointer_type_infoE" | "29__pointer_to_member_type_infoE" => Some(Form::Pointer),
+        _ => None,
     };
     let prefix = 2 * image.word as i64;
     match image.read(record)? {
@@ -61,7 +62,7 @@ pub fn form(image: &Image<'_>, record: u64) -> Option<Form> {
 
 /// The form and name of the record at this address, if there is one and it describes a class.
 fn class_record<'a>(image: &Image<'a>, record: u64) -> Option<(Form, &'a str)> {
-    let form = form(image, record).filter(|&form| form != Form::Other)?;
+    let form = form(image, record).filter(|&form| form != Form::Pointer)?;
     let name = match image.read(image.step(record, 1))? {
         Word::Local(name, _) => image.text(name)?,
         Word::Import(symbol, 0) => symbol.strip_prefix("_ZTS")?,

@@ -42,13 +42,24 @@ pub fn read<'a>(
         let mut found =
             slots.read(hierarchy, class, point, next.min(symbol_end.unwrap_or(next)))?;
 
+        image.spend(
+            hierarchy.classes[class].parts.len()
+                + groups.last().map_or(0, |it| it.tables[0].slots.len()),
+        )?;
         let has_virtual_bases = hierarchy.is_open(class)
             || hierarchy.classes[class].parts.iter().any(|it| it.is_virtual);
         let is_null = |index: usize| found[index].kind == SlotKind::Null;
         let is_abstract = found.iter().any(|slot| slot.kind == SlotKind::Pure)
             || groups.last().filter(|_| continues).is_some_and(Group::is_abstract);
         let mut length = found.len();
-        if symbol_end != Some(image.step(point, length as i64)) {
+        let end = image.step(point, length as i64);
+        // Only virtual bases put offsets between the tables of a group.
+        let is_continued = !has_virtual_bases
+            && end == next
+            && candidates
+                .get(index + 1)
+                .is_some_and(|next| next.class == class && next.offset != 0);
+        if symbol_end != Some(end) && !is_continued {
             // Null slots look like padding, or like the start of the next table.
             if names_pure_slots && !is_abstract && !has_virtual_bases {
                 length = (0..length).find(|&index| is_null(index)).unwrap_or(length);
@@ -114,7 +125,7 @@ fn candidates<'a>(
         image.spend(image.without_tables.len())?;
         if !(-LARGEST_OBJECT..LARGEST_OBJECT).contains(&to_top)
             // The record of a pointer type has flags and then the pointee's record.
-            || form(image, image.step(at, -3)) == Some(Form::Other)
+            || form(image, image.step(at, -3)) == Some(Form::Pointer)
             || image.without_tables.iter().any(|range| range.contains(&at))
         {
             continue;

@@ -11,11 +11,7 @@ pub fn reconcile(image: &Image<'_>, classes: &mut [Class]) -> Result<()> {
     // its end were null.
     for &(id, index, base) in &shared {
         let inherited = classes[base].tables[0].slots.len();
-        let table = &mut classes[id].tables[index];
-        while table.slots.len() < inherited && nulls_follow(image, table, 1) {
-            image.spend(16)?;
-            table.slots.push(Slot::default());
-        }
+        restore_nulls(image, &mut classes[id].tables[index], inherited)?;
     }
     for &(id, index, base) in shared.iter().rev() {
         let (bases, derived) = classes.split_at_mut(id);
@@ -41,6 +37,27 @@ pub fn reconcile(image: &Image<'_>, classes: &mut [Class]) -> Result<()> {
         if !table.slots.is_empty() && !nulls_follow(image, table, 1) {
             inherited.slots.truncate(table.slots.len());
         }
+    }
+    // A construction table has the slots of the base's own.
+    for id in 0..classes.len() {
+        let mut constructions = std::mem::take(&mut classes[id].construction_tables);
+        for construction in &mut constructions {
+            let own = &classes[construction.class].tables;
+            if own.len() == construction.tables.len() {
+                for (table, own) in construction.tables.iter_mut().zip(own) {
+                    restore_nulls(image, table, own.slots.len())?;
+                }
+            }
+        }
+        classes[id].construction_tables = constructions;
+    }
+    Ok(())
+}
+
+fn restore_nulls(image: &Image<'_>, table: &mut Table, length: usize) -> Result<()> {
+    while table.slots.len() < length && nulls_follow(image, table, 1) {
+        image.spend(16)?;
+        table.slots.push(Slot::default());
     }
     Ok(())
 }

@@ -9,14 +9,15 @@ mod microsoft;
 mod slots;
 
 use anyhow::{Context, Result};
+use memmap2::Mmap;
 
 use super::image::{Arch, Image};
 use super::model::{Binary, Class};
 use hierarchy::Hierarchy;
 use slots::Slots;
 
-pub fn read(data: &[u8]) -> Result<Binary> {
-    let image = Image::parse(data)?;
+pub fn read(map: &Mmap) -> Result<Binary> {
+    let image = Image::parse(map)?;
     let classes = read_classes(&image).context("damaged RTTI")?;
     Ok(Binary {
         format: if image.is_pe { "PE" } else { "ELF" },

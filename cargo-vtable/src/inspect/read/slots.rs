@@ -148,7 +148,10 @@ impl<'i, 'a> Slots<'i, 'a> {
                 exact: fingerprint.exact.rotate_left(1) ^ next.fingerprint.exact,
                 loose: next.fingerprint.loose,
             };
-            if !self.code.frees(summary)? {
+            // A trivial deleting destructor is itself a jump, to `operator delete`.
+            let passes_size =
+                summary.last_call_on_this.is_some_and(|it| it.second_argument.is_some());
+            if !passes_size && self.code.frees(next)? {
                 body = next;
             }
             slot.adjustment = slot.adjustment.or(summary.adjustment.filter(|&by| by < 0));

@@ -1,11 +1,22 @@
-// Stands for Microsoft's C++ runtime. `free`, `malloc` and `_purecall` come from ucrtbase.dll.
+// Stands for Microsoft's C++ runtime. `malloc` and `_purecall` come from ucrtbase.dll, and so does
+// `free` unless STATIC is defined.
 using size_t = decltype(sizeof 0);
 extern "C" __declspec(dllimport) void* malloc(size_t);
 extern "C" __declspec(dllimport) void free(void*);
 extern "C" int _fltused = 0;
 
-extern void (*const type_info_vftable[])() __asm__("??_7type_info@@6B@") = {nullptr};
+class type_info {
+public:
+    virtual ~type_info();
+};
+type_info::~type_info() {}
+type_info* keeps_the_table() { return new type_info; }
 
 void* operator new(size_t size) { return malloc(size); }
-void operator delete(void* object) noexcept { free(object); }
-void operator delete(void* object, size_t) noexcept { operator delete(object); }
+#ifdef STATIC
+static void* volatile free_list;
+__declspec(noinline) void operator delete(void* object) noexcept { free_list = object; }
+#else
+__declspec(noinline) void operator delete(void* object) noexcept { free(object); }
+#endif
+__declspec(noinline) void operator delete(void* object, size_t) noexcept { operator delete(object); }

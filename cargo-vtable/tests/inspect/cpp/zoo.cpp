@@ -88,6 +88,16 @@ struct Local : game::Entity {
 
 template <class T> void make() { escaped = new T; }
 
+// Frees a member, and must not pass for a deleting destructor.
+struct Buffer {
+    METHOD virtual void clear() { release(this); }
+    METHOD virtual void reset() { release(this); sink = 30; }
+    METHOD virtual void shrink() { release(this); }
+    METHOD virtual ~Buffer() { release(this); }
+    METHOD static void release(Buffer* buffer) { delete buffer->bytes; }
+    long long* bytes;
+};
+
 // Tables of functions and of pointer types lie near the virtual ones, and are neither.
 static void one() BODY(41)
 static void two() BODY(42)
@@ -96,12 +106,12 @@ extern void (*const callbacks[])() = {one, two, one, two, two};
 int main() {
     make<game::Entity>(), make<game::Drawable>(), make<game::Player>(), make<Concrete>();
     make<Device>(), make<Reader>(), make<Writer>(), make<File>();
-    make<Secret>(), make<Array<char, 3>>(), make<Local>();
+    make<Secret>(), make<Array<char, 3>>(), make<Local>(), make<Buffer>();
     callbacks[sink]();
 #ifdef NEXT
     make<Array<char, 5>>();
 #endif
-#ifndef _MSC_VER
+#if defined __cpp_exceptions && !defined _MSC_VER
     try {
         if (sink) throw new Device;
     } catch (Device*) {
