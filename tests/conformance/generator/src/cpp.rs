@@ -106,7 +106,8 @@ fn define(text: &mut Text, family: &Family, id: ClassId) {
     let (class, object) = (&family[id], Object::new(family, id));
     let direct = class.bases.iter().filter(|base| !base.is_virtual).map(|base| base.class);
     let is_filled = |&it: &ClassId| family[it].kind == Kind::Pod && !family[it].fields.is_empty();
-    let bases = (object.virtual_bases().chain(direct).filter(is_filled))
+    let is_copied = |it: &ClassId| is_filled(it) && family[*it].align.is_none();
+    let bases = (object.virtual_bases().chain(direct).filter(is_copied))
         .map(|base| format!("C{base}(make<C{base}>({id}))"));
     let fields = class.fields.iter().enumerate().filter_map(|(index, field)| match *field {
         Field::Object(member) if family[member].kind != Kind::Pod => None,
@@ -114,7 +115,17 @@ fn define(text: &mut Text, family: &Family, id: ClassId) {
     });
     let entries = list(bases.chain(fields));
     let colon = if entries.is_empty() { "" } else { " : " };
-    text.line(format!("C{id}::C{id}(){colon}{entries} {{ constructing({id}, (size_t)this); }}"));
+    text.open(format!("C{id}::C{id}(){colon}{entries} {{"));
+    // clang-cl would copy the padding of an over-aligned base over what the class keeps there.
+    for base in class.bases.iter().map(|base| base.class) {
+        if is_filled(&base) && !is_copied(&base) && object.has_one(base) {
+            let last = format!("m{}", family[base].fields.len() - 1);
+            let size = format!("offsetof(C{base}, {last}) + sizeof(C{base}::{last})");
+            text.line(format!("fill_bytes(static_cast<C{base}*>(this), {size}, 0);"));
+        }
+    }
+    text.line(format!("constructing({id}, (size_t)this);"));
+    text.close("}");
     if has_unwritten_destructor(family, id) {
         text.line(format!("C{id}::~C{id}() {{}}"));
     }

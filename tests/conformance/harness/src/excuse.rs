@@ -27,12 +27,12 @@ impl Excuse {
         is_gcc: bool,
     ) -> Option<Self> {
         let is_microsoft = cfg!(target_env = "msvc");
-        let is_displaced = in_level && object.subobjects[step.subobject].is_shared;
+        let may_be_displaced = in_level && object.virtual_bases().next().is_some();
         match step.operation {
-            Operation::Call(_) if is_gcc && in_level && outcome.value.is_none() => {
-                object.virtual_bases().next().map(|_| Self::ConstructionTable)
+            Operation::Call(_) if is_gcc && may_be_displaced && outcome.value.is_none() => {
+                Some(Self::ConstructionTable)
             }
-            Operation::Cast(_) | Operation::Top if is_microsoft && is_displaced => {
+            Operation::Cast(_) | Operation::Top if is_microsoft && may_be_displaced => {
                 Some(Self::DisplacedLocator)
             }
             Operation::Cast(target) if is_microsoft && object.all(target).count() > 1 => {
@@ -46,7 +46,7 @@ impl Excuse {
         match self {
             Self::ConstructionTable => "g++ crashes in a call through a construction table",
             Self::DisplacedLocator => {
-                "Microsoft's dynamic_cast from a virtual base fails in a constructor or destructor"
+                "Microsoft's dynamic_cast fails in a constructor or destructor, given virtual bases"
             }
             Self::RepeatedTarget => "Wine's dynamic_cast picks the wrong one of a repeated base",
         }
