@@ -155,7 +155,7 @@ pub mod __private {
     pub use crate::rtti::mingw::bind_type_info;
     pub use crate::stack::Stack;
     pub use crate::storage::{
-        Align, AlignTo, Bytes, Gap, Head, Opaque, Room, Storage, WithVirtualBases,
+        Align, AlignTo, Bytes, Gap, Head, Opaque, Room, Storage, WithVirtualBases, write_plain,
     };
     pub use crate::tables::{OwnSlot, OwnThunk, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;

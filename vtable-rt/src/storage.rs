@@ -50,6 +50,23 @@ pub unsafe trait Gap<const FIELD: usize> {
     type Bytes;
 }
 
+/// Moves a plain struct into place without the padding that its `align` adds, where a Microsoft
+/// subclass may already have put its vbptr.
+///
+/// # Safety
+/// `place` must be aligned and have room for a `T` as a base.
+#[inline(always)]
+pub unsafe fn write_plain<T: Storage>(place: *mut T, value: T) {
+    if const { T::RECORD.metrics.base_size >= size_of::<T>() } {
+        // SAFETY: the base has room for the whole value.
+        return unsafe { place.write(value) };
+    }
+    let value = MaybeUninit::new(value);
+    let size = const { T::RECORD.metrics.base_size };
+    // SAFETY: both have that many bytes, and the fields lie among them.
+    unsafe { place.cast::<u8>().copy_from_nonoverlapping(value.as_ptr().cast(), size) }
+}
+
 /// A `T` followed by `N` bytes for its virtual bases, aligned as `Marker` is.
 #[repr(C)]
 pub struct WithVirtualBases<T, Marker, const N: usize>([Marker; 0], T, Bytes<N>);

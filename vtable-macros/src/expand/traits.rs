@@ -130,12 +130,12 @@ fn thread_safety(model: &Model, name: &str) -> TokenStream {
 
 /// A plain struct initialises a base by value.
 fn pod_constructor(model: &Model) -> TokenStream {
-    let (public, name) = (&model.public, &model.class.ident);
+    let (public, runtime, name) = (&model.public, &model.runtime, &model.class.ident);
     quote! {
         unsafe impl #public::Ctor<#name> for #name {
             #[inline]
             unsafe fn construct(self, place: #public::Place<Self>) -> ::core::result::Result<(), ::core::convert::Infallible> {
-                ::core::result::Result::Ok(unsafe { place.as_ptr().write(self) })
+                ::core::result::Result::Ok(unsafe { #runtime::write_plain(place.as_ptr(), self) })
             }
         }
     }
