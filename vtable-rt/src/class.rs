@@ -181,17 +181,26 @@ pub unsafe trait Contains<K, B> {
     const SUBOBJECT: usize;
 }
 
-/// A class that has a virtual base `B`.
+/// What `VirtualBase` rests on.
 ///
 /// # Safety
-/// If `K` is the key of `B`, subobject number `SUBOBJECT` must be that base.
+/// If `K` is the key of `B`, subobject number `SUBOBJECT` must be the virtual base `B`.
+pub unsafe trait HasVirtual<K, B> {
+    /// The subobject.
+    const SUBOBJECT: usize;
+}
+
 #[diagnostic::on_unimplemented(
     message = "`{B}` is not a virtual base of `{Self}`",
     label = "remove this entry, or name a class that some base declares `#[base(virtual)]`"
 )]
-pub unsafe trait HasVirtual<K, B> {
-    /// The subobject.
+pub trait VirtualBase<B> {
     const SUBOBJECT: usize;
+}
+
+#[diagnostic::do_not_recommend]
+impl<B: Storage, T: HasVirtual<B::Key, B>> VirtualBase<B> for T {
+    const SUBOBJECT: usize = <T as HasVirtual<B::Key, B>>::SUBOBJECT;
 }
 
 /// Compiles only if the two are one type.

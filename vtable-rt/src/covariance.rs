@@ -28,11 +28,11 @@ impl<T> Returns<T, T> {
 /// What method lookup falls back to where the types differ.
 pub trait ToBase<Own, Inherited>: Sized {
     /// The upcast.
-    fn conversion(self) -> Self
+    fn conversion(self) -> impl Thunk
     where
         Own: Covariant<Inherited>,
     {
-        self
+        Returns::<Own, Inherited>::NEW
     }
 }
 

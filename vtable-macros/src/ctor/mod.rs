@@ -80,7 +80,8 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
             use #runtime::Convert as _;
             #order_check
             if false {
-                let _ = #class { #(#fields,)* ..#runtime::never() };
+                #[allow(clippy::needless_update)]
+                let _ = #class { #(#fields,)* __head: #runtime::never(), __tail: #runtime::never(), __align: #runtime::never(), ..#runtime::never() };
             }
             #[allow(unused_variables)]
             let #address = #place.start();

@@ -5,8 +5,8 @@ use crate::{
     model::{Model, Words},
     tokens::located,
 };
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use vtable_abi::tables::{Member, Position};
 
 /// Numbers the words of a class, given an expression for its `EXTRAS`.
@@ -83,15 +83,31 @@ impl Model {
         let [own, other] =
             [from, to].map(|it| &self.ancestry.hierarchy[it.class].methods[it.method]);
         own.may_be_covariant_with(other).then(|| {
-            let [returns, signature] =
-                ["returns", "signature"].map(|role| hidden_name(role, &own.key));
-            let (from, to) = (class_of(from.subobject), class_of(to.subobject));
-            let runtime = &self.runtime;
-            quote!(|| {
-                #[allow(unused_imports)]
-                use #runtime::ToBase as _;
-                <#from>::#returns(<#to>::#signature).conversion()
-            })
+            let method = self.block.methods.get(from.method).filter(|_| from.subobject == 0);
+            let span = method.map_or(&self.class.ident, |method| &method.ident).span();
+            self.conversion_of(&own.key, &class_of(from.subobject), &class_of(to.subobject), span)
+        })
+    }
+
+    /// The same for the method `key` of two classes. rustc reports a mistake once per span.
+    pub(super) fn conversion_of(
+        &self,
+        key: &str,
+        from: &TokenStream,
+        to: &TokenStream,
+        span: Span,
+    ) -> TokenStream {
+        let [returns, signature] = ["returns", "signature"].map(|role| {
+            let mut name = hidden_name(role, key);
+            name.set_span(span);
+            name
+        });
+        let (runtime, from, to) = (&self.runtime, located(from, span), located(to, span));
+        let call = quote_spanned!(span=> <#from>::#returns(<#to>::#signature).conversion());
+        quote!(|| {
+            #[allow(unused_imports)]
+            use #runtime::ToBase as _;
+            #call
         })
     }
 }

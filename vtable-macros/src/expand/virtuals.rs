@@ -300,18 +300,19 @@ impl<'a> Virtual<'a> {
         for &((base, inner), result) in &self.model.resolved[self.index].overridden {
             let class = self.model.class_within(base, inner);
             if self.differs_from(result) {
-                let returns = self.hidden_name("returns");
-                covariant.push(quote_spanned!(span=> Self::#returns(<#class>::#name).conversion()));
+                covariant.push(self.model.conversion_of(
+                    &self.method.name(),
+                    &quote!(Self),
+                    &class,
+                    span,
+                ));
             } else {
                 same.push(quote_spanned!(span=> <#class>::#name.overridden()));
             }
         }
         let first = same.pop().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
-        let import = self
-            .is_covariant()
-            .then(|| quote!(#[allow(unused_imports)] use #runtime::ToBase as _;));
         let returns = self.returns_function();
-        quote!(pub const #name: #ty = { #import #(let _ = || #covariant;)* #(let _: #ty = #same;)* #first }; #returns)
+        quote!(pub const #name: #ty = { #(let _ = #covariant;)* #(let _: #ty = #same;)* #first }; #returns)
     }
 
     fn differs_from(&self, inherited: u64) -> bool {

@@ -68,13 +68,14 @@ impl Resolver<'_> {
         let needs_name = method.body.is_none()
             && method.link_name.is_none()
             && (method.options.pure.is_none() || method.is_destructor());
+        let result = errors.keep(self.result(method, inherited));
         let mut summary = MethodSummary {
             cpp_name: method.options.name.clone().unwrap_or_else(|| key.clone()),
             cpp_signature: (method.options.signature.as_ref())
                 .map(|(it, _)| it.to_string())
                 .unwrap_or_default(),
             key,
-            result: self.result(method, inherited, errors),
+            result: result.unwrap_or(0),
             flags: MethodFlags {
                 is_virtual: method.kind != Kind::Plain,
                 is_public: matches!(method.vis, syn::Visibility::Public(_))
@@ -114,25 +115,24 @@ impl Resolver<'_> {
             }
         }
         summary.flags.is_from_cpp |= self.flags.is_exported && !summary.flags.is_rust;
-        let overridden = to_match(if is_marked { inherited } else { &[] }, summary.result);
+        let overridden =
+            to_match(if is_marked && result.is_some() { inherited } else { &[] }, summary.result);
         let lacks_slot = method.kind == Kind::Plain && (method.is_broken || !is_marked);
         Resolved { summary, overridden, lacks_slot }
     }
 
     /// Stands for the name of the class that the result points to.
-    fn result(&self, method: &Method, inherited: &[Inherited<'_>], errors: &mut Errors) -> u64 {
+    fn result(&self, method: &Method, inherited: &[Inherited<'_>]) -> syn::Result<u64> {
         let output = method.signature.as_ref().and_then(|signature| signature.output.as_ref());
-        let Some(class) = output.and_then(pointee).and_then(last_segment) else { return 0 };
+        let Some(class) = output.and_then(pointee).and_then(last_segment) else { return Ok(0) };
         let is_own = class.ident == "Self" || class.ident == self.class.ident;
         let result = hash(if is_own { self.class.name() } else { name_of(&class.ident) });
         // Slots are numbered once for all instances.
         if self.class.is_template() && inherited.iter().any(|path| path.method.result != result) {
-            if is_own {
-                errors.on(class, "a class with type parameters cannot have a covariant result; return the type that its base does");
-            }
-            return 0;
+            let message = "a class with type parameters cannot have a covariant result; return the type that its base does";
+            return if is_own { Err(syn::Error::new_spanned(class, message)) } else { Ok(0) };
         }
-        result
+        Ok(result)
     }
 
     fn check_body(&self, method: &mut Method, errors: &mut Errors) {

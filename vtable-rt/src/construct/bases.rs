@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Base, Class,
-    class::HasVirtual,
+    class::VirtualBase,
     level::{Level, sub_vtt},
     route::direct_base,
     storage::Storage,
@@ -34,10 +34,10 @@ impl<B: Class, Owner: Class, const INDEX: usize> BaseOf for Base<B, Owner, INDEX
 /// The virtual base `B` of `Owner`, direct or not.
 pub struct Virtual<B, Owner>(PhantomData<*mut (B, Owner)>);
 
-impl<B: Class, Owner: Class + HasVirtual<B::Key, B>> BaseOf for Virtual<B, Owner> {
+impl<B: Class, Owner: Class + VirtualBase<B>> BaseOf for Virtual<B, Owner> {
     type Owner = Owner;
     type Class = B;
-    const SUBOBJECT: usize = <Owner as HasVirtual<B::Key, B>>::SUBOBJECT;
+    const SUBOBJECT: usize = <Owner as VirtualBase<B>>::SUBOBJECT;
 }
 
 /// A base of the object at this address and level. The contract of

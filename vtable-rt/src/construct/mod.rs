@@ -5,10 +5,9 @@ pub(crate) mod member;
 
 use crate::{
     Class,
-    class::{HasVirtual, Value as _},
+    class::{Value as _, VirtualBase},
     destroy::OnDrop,
     level::Level,
-    storage::Storage,
 };
 use core::{convert::Infallible, marker::PhantomData, mem};
 
@@ -111,11 +110,13 @@ impl<T: Class> Place<T> {
     /// A virtual base, as [`member::member`] gives the other members.
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn virtual_base<B: Class>(&self) -> bases::BasePlace<bases::Virtual<B, T>>
+    pub unsafe fn virtual_base<B: Class>(
+        &self,
+    ) -> bases::BasePlace<impl bases::BaseOf<Owner = T, Class = B> + use<T, B>>
     where
-        T: HasVirtual<<B as Storage>::Key, B>,
+        T: VirtualBase<B>,
     {
-        bases::BasePlace(self.0, self.1)
+        bases::BasePlace::<bases::Virtual<B, T>>(self.0, self.1)
     }
 
     /// The address of the future object.
@@ -271,8 +272,24 @@ pub const fn check_entry_order(mut members: &[&str], mut entries: &[&str]) {
         }
         entries = rest;
     }
-    assert!(
-        members.is_empty(),
-        "outside `#[methods]`, `ctor!` needs an entry for every base and field, in the order of the struct"
-    );
+    if let [missing, ..] = members {
+        let start = "`ctor!` needs an entry for `";
+        let end = "` here; outside `#[methods]`, write one for each base and field, in the order of the struct";
+        fail(&[start, missing, end]);
+    }
+}
+
+/// A constant can panic with one string only.
+#[track_caller]
+const fn fail(mut parts: &[&str]) -> ! {
+    let (mut buffer, mut len) = ([0; 1024], 0);
+    while let [part, rest @ ..] = parts {
+        let room = buffer.split_at_mut(len).1.split_at_mut(part.len()).0;
+        room.copy_from_slice(part.as_bytes());
+        (len, parts) = (len + part.len(), rest);
+    }
+    match str::from_utf8(buffer.split_at(len).0) {
+        Ok(message) => panic!("{}", message),
+        Err(_) => unreachable!(),
+    }
 }
