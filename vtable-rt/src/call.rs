@@ -56,7 +56,8 @@ impl<'a> This<'a> {
 ///
 /// # Safety
 /// `subobject` must start with a vptr that a constructor has set.
-#[inline(always)]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) unsafe fn vptr(subobject: *const u8) -> *const *const () {
     // SAFETY: the caller's promise.
     unsafe { *subobject.cast() }

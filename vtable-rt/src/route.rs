@@ -62,7 +62,8 @@ impl Route {
     ///
     /// # Safety
     /// If the route has a step, `object` must be of its class, with the vptr or vbptr set.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn follow(self, object: *const u8) -> *const u8 {
         // SAFETY: the caller's promise.
         unsafe { self.follow_with::<Trusted>(object) }

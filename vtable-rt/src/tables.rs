@@ -137,7 +137,8 @@ pub(crate) unsafe fn instance_of(object: *const u8, class: &ClassInfo) -> Option
 ///
 /// # Safety
 /// `object` must be writable and have a vptr where `route` leads by now, and `tables` must have that table.
-#[inline(always)]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn set_vptr(object: *mut u8, route: Route, tables: &'static [Word], start: usize) {
     // SAFETY: the caller promises that the vptr is within the object.
     let vptr = unsafe { route.follow(object) }.cast::<*const Word>().cast_mut();

@@ -143,7 +143,8 @@ impl<const N: usize> Builder<N> {
 }
 
 impl CastIndex {
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn lookup(&self, class: *const ClassInfo, key: u32) -> Lookup {
         let bucket =
             self.buckets.as_ptr().wrapping_byte_add(byte_offset(key, self.multiplier, self.mask));

@@ -36,7 +36,8 @@ pub(crate) unsafe fn record_of(subobject: *const u8) -> *const u8 {
 ///
 /// # Safety
 /// `subobject` must start with a vptr of that ABI.
-#[inline(always)]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(not(windows), allow(unused_variables))]
 pub(crate) unsafe fn record_if_any(subobject: *const u8, abi: Abi) -> *const u8 {
     // SAFETY: the caller's promise. A table never starts its module, so the word is mapped.
@@ -52,7 +53,8 @@ pub(crate) unsafe fn record_if_any(subobject: *const u8, abi: Abi) -> *const u8 
 ///
 /// # Safety
 /// `record` must be a non-null result of [`record_of`].
-#[inline(always)]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) unsafe fn our_class(record: *const u8) -> Option<&'static ClassInfo> {
     // Our records start in the second word of an aligned pair. Rounding down rather than
     // subtracting keeps the read on the record's own page when the record is not ours.
@@ -71,7 +73,8 @@ pub(crate) unsafe fn our_class(record: *const u8) -> Option<&'static ClassInfo> 
 ///
 /// # Safety
 /// `subobject` must start with a vptr of that ABI, and `record` must be its [`record_of`].
-#[inline(always)]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) unsafe fn top_of(subobject: *const u8, record: *const u8, abi: Abi) -> *const u8 {
     let distance = match abi {
         // SAFETY: slot -2 is offset-to-top.
