@@ -25,6 +25,12 @@ impl Level {
         Self(vtt)
     }
 
+    /// A `T` whose subclass C++ defines, in the Microsoft ABI. Its last `len` entries are for that.
+    #[inline(always)]
+    pub fn detached<T: Class>(len: usize) -> Self {
+        Self::COMPLETE.of_base::<T>(T::VTT.len() - len)
+    }
+
     /// The VTT to pass to C++.
     #[inline(always)]
     pub fn vtt(self) -> *const u8 {

@@ -159,7 +159,7 @@ pub mod __private {
     };
     pub use crate::tables::{OwnSlot, OwnThunk, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;
-    pub use crate::thunk::{Adjust, Shift, Thunk};
+    pub use crate::thunk::{Adjust, Shift, Thunk, conversion_parts};
     pub use crate::value::passing::{
         Alive, Arguments, Given, MustBePassable, OnStack, check_microsoft_argument,
     };

@@ -73,3 +73,8 @@ impl<
         Route { pointer: POINTER as u32, entry: ENTRY, offset: OFFSET },
     );
 }
+
+/// The `ENTRY` and `OFFSET` of the [`Adjust`] that converts a covariant result alike.
+pub const fn conversion_parts<Conversion: Thunk>(_: fn() -> Conversion) -> (i32, usize) {
+    (Conversion::ADJUSTMENT.then.entry, Conversion::ADJUSTMENT.then.offset)
+}

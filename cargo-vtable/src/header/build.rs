@@ -79,26 +79,32 @@ fn compile(args: &Args) -> Result<Vec<Artifact>> {
 }
 
 impl Artifact {
-    fn library(&self) -> Option<&PathBuf> {
-        self.filenames.iter().find(|path| path.extension().is_some_and(|it| it == "rlib"))
+    fn file(&self) -> Option<&PathBuf> {
+        let is_library = |path: &&PathBuf| path.extension().is_some_and(|it| it == "rlib");
+        self.executable.as_ref().or(self.filenames.iter().find(is_library))
     }
 }
 
 pub fn describe(args: &Args) -> Result<Built> {
     let mut artifacts = compile(args)?;
-    let last = artifacts.pop().context("cargo built nothing")?;
-    let path = last.executable.as_ref().or(last.library()).context("cargo built no library")?;
+    // Cargo puts only what was asked for straight into the profile's folder.
+    let is_wanted = |it: &Artifact| {
+        it.file().and_then(|it| it.parent()).is_some_and(|it| it.ends_with("debug"))
+    };
+    let wanted = artifacts.iter().position(is_wanted).context("cargo built no library")?;
+    let wanted = artifacts.swap_remove(wanted);
+    let path = wanted.file().context("cargo built no library")?;
     // The libraries of build scripts are for the host, and lie elsewhere.
     let for_target = |library: &&PathBuf| path.parent().is_some_and(|it| library.starts_with(it));
     let mut types = BTreeMap::new();
-    for library in artifacts.iter().filter_map(Artifact::library).filter(for_target) {
+    for library in artifacts.iter().filter_map(Artifact::file).filter(for_target) {
         types.extend(descriptions_in(library)?);
     }
     let mut own = BTreeSet::new();
     for (id, description) in descriptions_in(path)? {
         own.extend(types.insert(id, description).is_none().then_some(id));
     }
-    Ok(Built { name: last.target.name, types, own })
+    Ok(Built { name: wanted.target.name, types, own })
 }
 
 fn descriptions_in(path: &Path) -> Result<Vec<(u64, Description)>> {

@@ -97,6 +97,19 @@ pub enum Variant {
     Base,
 }
 
+/// How a constructor or destructor of a class with virtual bases learns whether they are its job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelSource {
+    /// They always are.
+    Complete,
+    /// They never are, and it is told nothing.
+    Base,
+    /// They never are, and it gets a VTT after `this`.
+    Vtt,
+    /// They are if a last `int` is not 0.
+    Flag,
+}
+
 /// How a member function is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemberKind {
@@ -121,6 +134,18 @@ pub enum Access {
 }
 
 impl<'a> MemberName<'a> {
+    /// For a constructor or destructor.
+    pub fn level_source(self, abi: Abi) -> LevelSource {
+        match (abi, self) {
+            (Abi::Microsoft, Self::Constructor(_)) => LevelSource::Flag,
+            (Abi::Microsoft, Self::Destructor(_)) => LevelSource::Base,
+            (_, Self::Constructor(Variant::Base) | Self::Destructor(Variant::Base)) => {
+                LevelSource::Vtt
+            }
+            _ => LevelSource::Complete,
+        }
+    }
+
     /// Whether the function returns `this`, although C++ declares no result.
     pub fn returns_this(self, target: Target) -> bool {
         let is_apple_arm = (target.arch, target.os) == (Arch::Aarch64, Os::Apple);

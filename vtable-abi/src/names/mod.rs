@@ -8,16 +8,18 @@ mod member;
 mod microsoft;
 mod parse;
 mod print;
+mod thunks;
 mod types;
 
 pub use builtin::Builtin;
 pub use identity::Identity;
 pub use keywords::is_keyword;
-pub use member::{Access, Member, MemberKind, MemberName, Operator, Variant};
+pub use member::{Access, LevelSource, Member, MemberKind, MemberName, Operator, Variant};
+pub use thunks::{CallOffset, thunk_pattern, thunk_symbol};
 pub use types::{Argument, Keyword, Name, Part, Qualifiers, Signature, Type};
 
 use crate::{Abi, ClassId, Convention, Hierarchy, Target, tables::Tables};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
 /// A member function whose symbol follows from the class's name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,11 +97,6 @@ impl Name {
         let digit = if variant == Variant::Complete { '1' } else { '2' };
         Some(alloc::format!("{class}{kind}{digit}{rest}"))
     }
-}
-
-/// The symbol of the Itanium thunk that steps back `bytes` and runs the function `symbol`.
-pub fn thunk_symbol(symbol: &str, bytes: &str) -> String {
-    symbol.replacen("_Z", &format!("_ZThn{bytes}_"), 1)
 }
 
 /// Where a C++ compiler puts each table of `class`. `tables` is the result of

@@ -27,28 +27,30 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     let own = |suffix: &str| request.label_of(class, suffix);
     let mut records = Vec::new();
 
-    let mut locator = |level: usize, table: &Table| {
+    let mut locator = |level: usize, table: &Table, is_detached: bool| {
         let (label, subobject) =
             (own(&format!("locator{}", records.len())), object.embed(level, table.subobject));
         let is_relative = request.target.arch != Arch::X86;
         let root = object[subobject].root;
         // A construction table exists only where its level knows no vtordisp.
         let vtordisp = match tables.virtual_base(root) {
-            Some(base) if base.has_vtordisp && level == 0 => {
+            Some(base) if base.has_vtordisp && level == 0 && !is_detached => {
                 Datum::Int(Number::Offset { subobject, from: root, shift: 0, flags: VTORDISP_SIZE })
             }
             _ => int(0),
         };
-        let mut data = vec![int(is_relative.into()), offset(subobject, level), vtordisp];
-        let of_level = |suffix| request.reference(request.label_of(object[level].class, suffix));
-        data.extend([of_level("type"), of_level("hierarchy")]);
+        let top = if is_detached { root } else { level };
+        let mut data = vec![int(is_relative.into()), offset(subobject, top), vtordisp];
+        let of = |at: usize, suffix| request.reference(request.label_of(object[at].class, suffix));
+        data.extend([of(level, "type"), of(top, "hierarchy")]);
         data.extend(is_relative.then(|| request.reference(label.clone())));
         records.push(unique(label.clone(), data));
         label
     };
-    let table_records = tables.tables.iter().map(|table| locator(0, table)).collect();
-    let of_group =
-        |group: &Group| group.tables.iter().map(|it| locator(group.subobject, it)).collect();
+    let table_records = tables.tables.iter().map(|table| locator(0, table, false)).collect();
+    let of_group = |group: &Group| {
+        group.tables.iter().map(|it| locator(group.subobject, it, group.is_detached)).collect()
+    };
     let group_records = request.groups.iter().map(of_group).collect();
 
     let mut list = Vec::new();

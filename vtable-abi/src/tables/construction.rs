@@ -26,6 +26,8 @@ pub struct Group {
     /// Its tables, with subobjects numbered as in its own class. Offsets are still those of the
     /// complete object.
     pub tables: Vec<Table>,
+    /// It belongs to the VTT of [`add_detached`].
+    pub is_detached: bool,
 }
 
 /// The address of slot 0 of a table.
@@ -99,21 +101,47 @@ pub fn construction(
     complete.result.virtual_bases.clone_from(&built[class].virtual_bases);
     let mut result = Construction::default();
     add_entries(&mut result.vtt, 0, None, &complete, &built[class].tables);
-    let mut pending: Vec<(usize, usize)> = built[class].sub_vtts.iter().rev().copied().collect();
+    let bases = built[class].sub_vtts.iter().rev().copied().collect();
+    add_groups(&mut result, &complete, bases, abi, false);
+    result
+}
+
+/// Appends the VTT that a Microsoft class uses as a base of one that C++ defines, which hands it
+/// none. Nothing is known there of where the virtual bases lie, so each of these tables presents
+/// its virtual base as the whole object.
+pub fn add_detached(
+    result: &mut Construction,
+    hierarchy: &Hierarchy,
+    built: &[Tables],
+    class: ClassId,
+) {
+    let start = result.vtt.len();
+    add_groups(
+        result,
+        &Builder::new(hierarchy, class, built),
+        vec![(0, start)],
+        Abi::Microsoft,
+        true,
+    );
+    result.vtt.resize(start + built[class].base_vtt_len, VttEntry::default());
+}
+
+/// Adds the tables of each pending base and of its own non-virtual bases, given where its VTT starts.
+fn add_groups(
+    result: &mut Construction,
+    complete: &Builder<'_>,
+    mut pending: Vec<(usize, usize)>,
+    abi: Abi,
+    is_detached: bool,
+) {
     while let Some((base, start)) = pending.pop() {
-        let (level, own) = (level(&complete, base, abi), complete.tables_of(base));
-        add_entries(
-            &mut result.vtt,
-            start,
-            Some(result.groups.len()),
-            &level,
-            &level.result.tables,
-        );
+        let (level, own) = (level(complete, base, abi), complete.tables_of(base));
+        let group = Some(result.groups.len());
+        add_entries(&mut result.vtt, start, group, &level, &level.result.tables);
         let nested = own.sub_vtts.iter().rev().filter(|(at, _)| level.object[*at].root == 0);
         pending.extend(nested.map(|(at, offset)| (base + at, start + offset)));
-        result.groups.push(Group { subobject: base, tables: level.result.tables });
+        result.groups.push(Group { subobject: base, tables: level.result.tables, is_detached });
     }
-    result
 }
 
 fn add_entries(

@@ -123,7 +123,7 @@ pub(super) fn finish(builder: &mut Builder<'_>, is_virtual_base: bool) {
         let is_virtual = builder.object.is_virtual(head) || (head == 0 && is_virtual_base);
         let mut offsets = Vec::new();
         for (index, entry) in prefix(builder, head, is_virtual).into_iter().enumerate() {
-            let word = -1 - (Abi::Itanium.table_prefix() + index) as isize;
+            let word = word_of(index);
             offsets.push(match entry {
                 Entry::VirtualBase(base) => {
                     if head == 0
@@ -153,6 +153,17 @@ pub(super) fn finish(builder: &mut Builder<'_>, is_virtual_base: bool) {
         };
         (thunk, true)
     });
+}
+
+/// Where the table of a virtual base has the vcall offset of a method.
+pub(super) fn vcall_word(builder: &Builder<'_>, base: usize, key: Key) -> Option<isize> {
+    let is_wanted = |entry: &Entry| matches!(entry, Entry::Call(it) if builder.key(*it) == key);
+    prefix(builder, base, true).iter().position(is_wanted).map(word_of)
+}
+
+/// The position in its table of an entry of a [`prefix`].
+fn word_of(index: usize) -> isize {
+    -1 - (Abi::Itanium.table_prefix() + index) as isize
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

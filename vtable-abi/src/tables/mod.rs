@@ -5,8 +5,10 @@ mod construction;
 mod itanium;
 mod microsoft;
 mod overriders;
+mod thunks;
 
-pub use construction::{Construction, Group, VttEntry, construction};
+pub use construction::{Construction, Group, VttEntry, add_detached, construction};
+pub use thunks::thunks;
 
 use crate::{Abi, ClassId, Hierarchy};
 use alloc::vec::Vec;

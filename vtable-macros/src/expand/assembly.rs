@@ -55,7 +55,7 @@ pub fn expand(
     let (object, alias) = (model.object(), |class| format!("{}_info", label(model, class)));
     let mut infos: HashMap<_, _> =
         table_records.iter().map(|label| (label, "{info}".into())).collect();
-    for (group, labels) in groups.iter().zip(group_records) {
+    for (group, labels) in groups.iter().zip(group_records).filter(|it| !it.0.is_detached) {
         let info = writer.symbol(&alias(object[group.subobject].class));
         infos.extend(labels.iter().map(|label| (label, info.clone())));
     }
@@ -87,6 +87,12 @@ fn form_of(table: &str) -> &str {
     &table["_ZTVN10__cxxabiv1".len()..][..2]
 }
 
+/// Symbols hold no quote or backslash, so quotes are enough to keep them text.
+pub fn quoted(target: Target, symbol: &str) -> String {
+    let prefix = if symbol.starts_with('?') { "" } else { target.symbol_prefix() };
+    format!("\"{prefix}{symbol}\"")
+}
+
 struct Writer {
     target: Target,
     native_abi: Abi,
@@ -101,10 +107,8 @@ impl Writer {
         let _ = writeln!(self.text, "{line}");
     }
 
-    /// Names hold only identifier characters, so quotes are enough to keep them text.
     fn symbol(&self, label: &str) -> String {
-        let prefix = if label.starts_with('?') { "" } else { self.target.symbol_prefix() };
-        format!("\"{prefix}{label}\"")
+        quoted(self.target, label)
     }
 
     fn word(&self) -> &'static str {

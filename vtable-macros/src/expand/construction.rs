@@ -10,24 +10,33 @@ use crate::model::{Model, Words};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use vtable_abi::{
-    Object,
+    Abi, Object,
     rtti::Rtti,
-    tables::{Construction, Group, Position, Table, VttEntry, construction},
+    tables::{Construction, Group, Position, Table, VttEntry, add_detached, construction},
 };
 
 const CONSTRUCTION: &str = "__CONSTRUCTION";
 const VTT: &str = "__VTT";
 
-/// Only a complete object hands out a VTT.
+/// Only a complete object hands out a VTT, and a class that has to make do without one.
 fn has_vtt(model: &Model) -> bool {
-    model.has_virtual_bases() && !model.is_abstract()
+    model.has_virtual_bases() && (!model.is_abstract() || can_be_detached(model))
+}
+
+pub fn can_be_detached(model: &Model) -> bool {
+    model.own().flags.is_exported && model.target.abi == Abi::Microsoft
 }
 
 pub fn of(model: &Model) -> Construction {
     if !has_vtt(model) {
         return Construction::default();
     }
-    construction(&model.ancestry.hierarchy, &model.all_tables, model.id, model.target.abi)
+    let Model { ancestry, all_tables, id, .. } = model;
+    let mut result = construction(&ancestry.hierarchy, all_tables, *id, model.target.abi);
+    if can_be_detached(model) {
+        add_detached(&mut result, &ancestry.hierarchy, all_tables, *id);
+    }
+    result
 }
 
 /// The items of `impl Class` that lead to the VTT.

@@ -1,6 +1,9 @@
 //! What a constructor or destructor stores in an object: its vptrs, vbptrs and vtordisps.
 
-use super::tables::{self, TABLES};
+use super::{
+    construction::can_be_detached,
+    tables::{self, TABLES},
+};
 use crate::{model::Model, tokens::local};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -26,7 +29,14 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
         // Itanium's first entry is the class's own vptr, through which the others are found.
         let from_vtt = own.vtt_entries.iter().map(|&(subobject, index)| {
             let route = model.route_to(subobject);
-            quote!(#level.set_vptr(#this.cast(), #route, #index);)
+            let from_vtt = quote!(#level.set_vptr(#this.cast(), #route, #index););
+            let table =
+                subobjects().find(|it| it.1 == subobject).filter(|_| can_be_detached(model));
+            let Some((table, _)) = table else { return from_vtt };
+            // The class's own table knows more, and is right unless the base has moved.
+            let (fixed, object) = (model.fixed_route_to(subobject), quote!(#this.cast()));
+            let own = set(table, fixed.clone());
+            quote!(if #route.follow(#object) == #fixed.follow(#object) { #own } else { #from_vtt })
         });
         let others =
             subobjects().filter(|(_, at)| own.vtt_entries.iter().all(|entry| entry.0 != *at));

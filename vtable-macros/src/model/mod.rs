@@ -150,9 +150,6 @@ impl Model {
         };
         model.check_inherited_bodies(errors);
         model.check_final_overriders(errors);
-        if let Some(span) = options.export.filter(|_| model.has_virtual_bases()) {
-            errors.at(span, "a class with virtual bases cannot be exported; remove `export`");
-        }
         model.supply_members();
         Some(model)
     }

@@ -40,16 +40,10 @@ fn unix(model: &Model) -> TokenStream {
         quote!({ unsafe extern "C" { #[link_name = #symbol] static RTTI: u8; } &raw const RTTI })
     });
     let owner = assembly::expand(model, &Rtti { records: vec![owner], ..Rtti::default() }, &[]);
-    let export = export_pattern(&type_info.replacen("_ZTI", "_ZT[I]", 1));
+    let export = super::linkage::pattern(&type_info.replacen("_ZTI", "_ZT[I]", 1));
     quote! {
         private: #private,
         shared: { mod shared { #owner #export } #shared },
         owner: (#owner_address).cast(),
     }
-}
-
-/// Has a `cdylib` export the symbols from assembly that match `pattern`. rustc hides those, but it
-/// gives the linker the name of this static, where it is a pattern.
-pub(super) fn export_pattern(pattern: &str) -> TokenStream {
-    quote!(const _: () = { #[unsafe(export_name = #pattern)] static PATTERN: u8 = 0; };)
 }

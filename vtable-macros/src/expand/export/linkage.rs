@@ -1,6 +1,6 @@
 //! Gives functions their symbols, in an archive and in a `cdylib`.
 
-use crate::{model::Model, tokens::hash};
+use crate::{expand::assembly::quoted, model::Model, tokens::hash};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use vtable_abi::{Abi, Arch, Os};
@@ -42,8 +42,7 @@ pub fn jump(model: &Model) -> &'static str {
 
 /// Starts a function. Outside Windows, a `cdylib` exports it only through a pattern.
 pub fn label(model: &Model, symbol: &str) -> String {
-    let prefix = if symbol.starts_with('?') { "" } else { model.target.symbol_prefix() };
-    let quoted = format!("\"{prefix}{symbol}\"");
+    let quoted = quoted(model.target, symbol);
     let note = match model.target.os {
         Os::Linux => format!(".type {quoted}, @function\n"),
         Os::Windows => {
@@ -52,4 +51,10 @@ pub fn label(model: &Model, symbol: &str) -> String {
         Os::Apple => String::new(),
     };
     format!(".globl {quoted}\n{note}{quoted}:\n")
+}
+
+/// Has a `cdylib` export the symbols from assembly that match `pattern`. rustc hides those, but it
+/// gives the linker the name of this static, where it is a pattern.
+pub fn pattern(pattern: &str) -> TokenStream {
+    quote!(const _: () = { #[unsafe(export_name = #pattern)] static PATTERN: u8 = 0; };)
 }

@@ -16,10 +16,16 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use std::collections::HashMap;
 use syn::spanned::Spanned;
-use vtable_abi::names::{Keyword, Member, MemberKind, MemberName, Type};
+use vtable_abi::{
+    Abi,
+    names::{Keyword, Member, MemberKind, MemberName, Type},
+    tables::Table,
+};
 
 pub fn symbols(model: &Model, declarations: &[Declaration<'_>]) -> TokenStream {
-    if let Err(error) = check_overloads(model, declarations) {
+    if let Err(error) =
+        check_overloads(model, declarations).and(check_rust_slots(model, declarations))
+    {
         return error.into_compile_error();
     }
     let functions = declarations.iter().map(|declaration| match declaration.role {
@@ -85,6 +91,29 @@ fn check_overloads(model: &Model, declarations: &[Declaration<'_>]) -> syn::Resu
         }
     }
     Ok(())
+}
+
+/// Microsoft's compilers write the thunks of a subclass themselves, for C++'s calling convention.
+fn check_rust_slots(model: &Model, declarations: &[Declaration<'_>]) -> syn::Result<()> {
+    let (tables, object) = (model.tables(), model.object());
+    let needs_thunk = |it: &&Declaration<'_>| {
+        let this = tables.this_of(it.index, model.target.abi);
+        let has_slot = |table: &&Table| {
+            table
+                .slots
+                .iter()
+                .any(|slot| (slot.overrider.subobject, slot.overrider.method) == (0, it.index))
+        };
+        let mut holders = tables.tables.iter().filter(has_slot).map(|table| table.subobject);
+        it.flags.is_rust && holders.any(|holder| holder != this || object[holder].root != 0)
+    };
+    match declarations.iter().filter(|_| model.target.abi == Abi::Microsoft).find(needs_thunk) {
+        Some(it) => Err(syn::Error::new(
+            it.method.ident.span(),
+            "in the Microsoft ABI, an exported class cannot override a `#[virt(rust)]` method of a virtual base, or of two bases; make it a plain `#[virt]`, or override it in a subclass without `export`",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn method(model: &Model, declaration: &Declaration<'_>) -> TokenStream {
