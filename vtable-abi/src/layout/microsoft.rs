@@ -26,7 +26,10 @@ pub(super) const fn place(class: &mut Metrics, parts: &mut Parts<'_, '_>) {
             class.ends_with_empty_object = record.metrics.ends_with_empty_object;
             class.required_align = max(class.required_align, record.metrics.required_align);
         }
-        if field.align > MAX_NATURAL_ALIGN {
+        // Any `alignas` on a member's class makes all of that class's alignment required.
+        let has_alignas =
+            matches!(field.record, Some(record) if record.metrics.shape.min_align > 1);
+        if has_alignas || field.align > MAX_NATURAL_ALIGN {
             class.required_align = max(class.required_align, field.align);
         }
         index += 1;

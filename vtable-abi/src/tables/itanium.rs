@@ -141,11 +141,23 @@ pub(super) fn finish(builder: &mut Builder<'_>, is_virtual_base: bool) {
         }
         builder.result.tables[table].offsets = offsets;
     }
+    // The slot of a lost primary base stays filled if a base that is still here has added a
+    // covariant slot for the method.
+    let mut kept = BTreeSet::new();
+    for table in &builder.result.tables {
+        let slots = table.slots.iter().filter(|slot| slot.merges_with.is_some());
+        let slots = slots.filter(|slot| heads[slot.declared.subobject] == table.subobject);
+        kept.extend(slots.map(|slot| (table.subobject, builder.key(slot.declared))));
+    }
     builder.set_thunks(|builder, table, slot| {
         let (from, to) = (slot.declared.subobject, slot.overrider.subobject);
         let base = builder.object[from].root;
         let thunk = if heads[from] != table.subobject {
-            Thunk::Unused
+            let here = (table.subobject, builder.key(slot.declared));
+            match kept.contains(&here) {
+                true => Thunk::Virtual { base: table.subobject, word: words[&here] },
+                false => Thunk::Unused,
+            }
         } else if builder.object[to].root == base || heads[to] == table.subobject {
             Thunk::Fixed
         } else {

@@ -76,7 +76,7 @@ pub enum Thunk {
     Fixed,
     /// Itanium: a fixed distance to the virtual base `base`, and then its vcall offset.
     Virtual {
-        /// The virtual base.
+        /// The virtual base or, if that is a lost primary base, the table's own subobject.
         base: usize,
         /// The position of that offset in the table of `base`; negative.
         word: isize,

@@ -100,7 +100,7 @@ pub fn program(
             compare::layout(&model, &layouts[&program[class].qualified()], class)
                 .map_err(differs)?;
             if model.has_conflict(class) {
-                remaining.remove(class, conflict(&model, clang, class)?);
+                conflict(&model, clang, class, &mut remaining)?;
             }
         }
     }
@@ -109,12 +109,7 @@ pub fn program(
     let oracle = loop {
         match clang.compile(program, remaining.classes.iter().copied()) {
             Ok(oracle) => break oracle,
-            Err(errors) => {
-                expect_only(&errors, CONFLICT)?;
-                let class = *errors.keys().next().unwrap();
-                needless_refusal(&model, clang, class)?;
-                remaining.remove(class, "set aside: clang refuses bases whose tables agree");
-            }
+            Err(errors) => needless_refusal(&model, clang, &errors, &mut remaining)?,
         }
     };
     let mut matched = compare::Matched::new();
@@ -155,32 +150,49 @@ fn ambiguities(model: &Model<'_>, class: ClassId, errors: Option<&String>) -> Ou
     Ok(())
 }
 
-/// Checks that clang cannot express a class that we refuse, and says how it fails.
-fn conflict(model: &Model<'_>, clang: Clang<'_>, class: ClassId) -> Result<&'static str, Failure> {
-    let excerpt = model.program.excerpt(class);
-    let last = excerpt.classes.len() - 1;
-    match clang.compile(&excerpt, excerpt.ids()) {
+/// Checks that clang cannot express a class that we refuse, and takes it out.
+fn conflict(
+    model: &Model<'_>,
+    clang: Clang<'_>,
+    class: ClassId,
+    remaining: &mut Remaining<'_>,
+) -> Result<(), Failure> {
+    let reason = match clang.compile(model.program, model.program.needs(class).into_iter()) {
+        Err(errors) if !errors.contains_key(&class) => {
+            return needless_refusal(model, clang, &errors, remaining);
+        }
         Err(errors) => {
-            expect_only(&errors, CONFLICT).map(|()| "refused by both: covariant diamond")
+            expect_only(&errors, CONFLICT).map(|()| "refused by both: covariant diamond")?
         }
-        Ok(oracle)
-            if disputes::loses_a_slot(&Model::new(&excerpt, model.target), &oracle, last) =>
-        {
-            Ok("refused by us: covariant diamond that clang miscompiles")
+        Ok(oracle) if disputes::loses_a_slot(model, &oracle, class) => {
+            "refused by us: covariant diamond that clang miscompiles"
         }
-        Ok(_) => Err(Failure::Differs(class, "only we refuse it".into())),
-    }
+        Ok(_) => return Err(Failure::Differs(class, "only we refuse it".into())),
+    };
+    remaining.remove(class, reason);
+    Ok(())
 }
 
-/// Checks that a class which only clang refuses needs no table that its bases disagree on.
-fn needless_refusal(model: &Model<'_>, clang: Clang<'_>, class: ClassId) -> Result<(), Failure> {
-    let excerpt = model.program.excerpt(class);
-    let last = excerpt.classes.len() - 1;
-    let agree = |oracle| disputes::bases_agree(&Model::new(&excerpt, model.target), &oracle, last);
-    match clang.compile(&excerpt, 0..last).is_ok_and(agree) {
-        true => Ok(()),
-        false => Err(Failure::Differs(class, "only clang refuses it".into())),
+/// Checks that a class which only clang refuses has no bases that disagree on a table, and takes
+/// it out.
+fn needless_refusal(
+    model: &Model<'_>,
+    clang: Clang<'_>,
+    errors: &Errors,
+    remaining: &mut Remaining<'_>,
+) -> Result<(), Failure> {
+    expect_only(errors, CONFLICT)?;
+    let class = *errors.keys().next().unwrap();
+    match clang
+        .compile(model.program, model.program.needs(class).into_iter().filter(|&it| it != class))
+    {
+        // Clang does not check classes in order.
+        Err(earlier) => return needless_refusal(model, clang, &earlier, remaining),
+        Ok(oracle) if disputes::bases_agree(model, &oracle, class) => {}
+        Ok(_) => return Err(Failure::Differs(class, "only clang refuses it".into())),
     }
+    remaining.remove(class, "set aside: clang refuses bases whose tables agree");
+    Ok(())
 }
 
 fn count_features(model: &Model<'_>, class: ClassId, counts: &mut Counts) {

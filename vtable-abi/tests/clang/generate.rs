@@ -187,7 +187,8 @@ impl Generator {
         Field {
             element: member.map_or_else(|| Type::Scalar(self.pick(&SCALARS)), Type::Class),
             array_length: self.chance(self.family.arrays).then(|| self.pick(&[1, 2, 3])),
-            min_align: if self.chance(50) { self.alignment() } else { None },
+            // Rust has no way to tell the layout of a weaker one.
+            min_align: self.alignment().filter(|&bytes| bytes >= 8 && self.chance(70)),
         }
     }
 

@@ -103,7 +103,7 @@ impl<'a> Model<'a> {
         let virtual_bases = Vec::from_iter(tables.virtual_bases.iter().map(virtual_base)).leak();
         let fields = Vec::from_iter(class.fields.iter().map(|field| self.field(field))).leak();
         // A field's alignment does not tell whether it comes from such an `alignas`.
-        let weak = class.fields.iter().filter_map(|it| it.min_align).filter(|&bytes| bytes <= 8);
+        let weak = class.fields.iter().filter_map(|it| it.min_align).filter(|&bytes| bytes == 8);
         let shape = Shape {
             abi: self.target.abi,
             pointer_size: self.target.pointer_size(),

@@ -144,15 +144,20 @@ impl Program {
         1 + parts.map(|part| self.weight(part)).sum::<usize>()
     }
 
-    /// The class and all that it needs, as a program that ends with it.
-    pub fn excerpt(&self, class: ClassId) -> Self {
+    /// The classes that it names at any depth, and last the class itself.
+    pub fn needs(&self, class: ClassId) -> Vec<ClassId> {
         let mut needed = BTreeSet::from([class]);
         for id in (0..=class).rev() {
             if needed.contains(&id) {
                 needed.extend(self[id].mentions());
             }
         }
-        let needed = Vec::from_iter(needed);
+        Vec::from_iter(needed)
+    }
+
+    /// The same as a program.
+    pub fn excerpt(&self, class: ClassId) -> Self {
+        let needed = self.needs(class);
         let renumber = |id| needed.binary_search(&id).unwrap();
         let copy = |&id: &ClassId| {
             let mut class = self[id].clone();

@@ -2,9 +2,9 @@
 
 use super::{Comparison, Outcome, same};
 use crate::disputes::tables_by_address;
-use crate::oracle::{Entry, Table, UNUSED};
+use crate::oracle::{Entry, Table};
 use crate::slots::View;
-use vtable_abi::{Abi, tables::Position};
+use vtable_abi::Abi;
 
 impl Comparison<'_> {
     pub fn tables(&self) -> Outcome {
@@ -32,7 +32,7 @@ impl Comparison<'_> {
             let what = format!("{what} {index}");
             same(&format!("{what}: offsets"), &view.offsets(index), &theirs.offsets)?;
             let ours = view.entries(index);
-            same(&format!("{what}: slots"), &ours, &self.essence(view, index, &ours, theirs))?;
+            same(&format!("{what}: slots"), &ours, &self.essence(&ours, theirs))?;
             same(&format!("{what}: inherited slots"), &view.copied_entries(index), &ours)?;
             for member in view.tables[index].slots.iter().flat_map(|it| [it.overrider, it.declared])
             {
@@ -42,28 +42,16 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// Clang's slots, without two things that no caller can observe.
-    fn essence(&self, view: &View<'_>, table: usize, ours: &[Entry], theirs: &Table) -> Vec<Entry> {
+    /// Clang's slots. Its thunk for a result may also add a vcall offset that is 0, where ours
+    /// adds nothing.
+    fn essence(&self, ours: &[Entry], theirs: &Table) -> Vec<Entry> {
         let mut slots = theirs.slots.clone();
-        if self.model.target.abi == Abi::Microsoft {
-            return slots;
-        }
-        // A thunk that adjusts a result also reads a vcall offset that is 0.
-        for slot in slots.iter_mut().filter(|slot| !slot.result.is_empty()) {
-            if let [0, byte] = slot.this[..] {
+        for (slot, ours) in slots.iter_mut().zip(ours) {
+            if let ([0, byte], [], [_, ..]) = (&slot.this[..], &ours.this[..], &slot.result[..]) {
                 let word = byte / self.model.target.pointer_size() as i64;
                 if theirs.offsets[(theirs.offsets.len() as i64 + 1 + word) as usize] == 0 {
                     slot.this.clear();
                 }
-            }
-        }
-        // The slot of a lost primary base is filled if a covariant slot replaces it; g++ has null.
-        for (number, slot) in view.tables[table].slots.iter().enumerate().rev() {
-            let index = |slot| view.index(Position { table, slot });
-            let Some(replaced) = slot.merges_with.map(index) else { continue };
-            let is_used = theirs.slots.get(index(number)).is_some_and(|it| it.function != UNUSED);
-            if is_used && replaced != index(number) && ours[replaced].function == UNUSED {
-                slots[replaced] = ours[replaced].clone();
             }
         }
         slots
