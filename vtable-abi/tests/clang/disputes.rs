@@ -52,11 +52,20 @@ pub fn tables_by_address<'a>(
 }
 
 /// Whether one of clang's Microsoft tables lacks a covariant slot that the same table has in a
-/// direct base, so that a call through that base goes astray.
+/// direct base. Clang builds each table along one path, and may pick one that misses the slot.
 pub fn loses_a_slot(model: &Model<'_>, clang: &Oracle, class: ClassId) -> bool {
     let own: HashMap<_, _> = tables_by_address(model, clang, class).into_iter().collect();
     inherited_tables(model, clang, class).iter().any(|(subobject, table)| {
-        own.get(subobject).is_some_and(|derived| !extends(derived, table))
+        own.get(subobject).is_some_and(|derived| {
+            let (old, new) = (signatures(table), signatures(derived));
+            // An override adds a slot wherever its method has a covariant one.
+            let lacks_own = |&(key, result): &(&str, Option<_>)| {
+                result.is_some()
+                    && model.program[class].find(key).is_some()
+                    && new[old.len()..].iter().all(|added| added.0 != key)
+            };
+            !new.starts_with(&old) || old.iter().any(lacks_own)
+        })
     })
 }
 

@@ -167,10 +167,25 @@ fn conflict(
         Ok(oracle) if disputes::loses_a_slot(model, &oracle, class) => {
             "refused by us: covariant diamond that clang miscompiles"
         }
+        Ok(_) if has_twin_slots(model, class) => {
+            "refused by us: covariant diamond with equal results, which clang lets pass"
+        }
         Ok(_) => return Err(Failure::Differs(class, "only we refuse it".into())),
     };
     remaining.remove(class, reason);
     Ok(())
+}
+
+/// Whether two different classes add a slot with one signature. Clang means to refuse that, but
+/// looks only at the methods of the class that brings the vfptr.
+fn has_twin_slots(model: &Model<'_>, class: ClassId) -> bool {
+    let tables = &model.tables[class];
+    tables.conflicts.iter().any(|&(left, right)| {
+        let members = [left, right].map(|at| tables.tables[at.table].slots[at.slot].declared);
+        let [left, right] = members.map(|it| &model.hierarchy[it.class].methods[it.method]);
+        members[0].class != members[1].class
+            && (&left.key, left.result) == (&right.key, right.result)
+    })
 }
 
 /// Checks that a class which only clang refuses has no bases that disagree on a table, and takes
