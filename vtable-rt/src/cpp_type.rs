@@ -20,6 +20,7 @@ use vtable_abi::passing::{Anatomy, Restriction};
     message = "`{Self}` cannot be passed to or from C++",
     label = "not a C++ type",
     note = "use a number, pointer or reference, or a `#[repr(C)]` type with `#[derive(CppType)]`",
+    note = "a class crosses by value as a `ByValue<…>` parameter or an `impl Ctor<…>` result",
     note = "if only Rust calls this method, declare it `#[virt(rust)]`"
 )]
 pub unsafe trait CppType: Sized {

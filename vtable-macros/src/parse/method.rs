@@ -204,6 +204,12 @@ impl Method {
                 return Err(syn::Error::new(dots, problem));
             }
         }
+        if let (true, Some(output)) = (signature.has_fallible_result(), &signature.output) {
+            return Err(syn::Error::new_spanned(
+                output,
+                "C++ has no way to return this error; write `impl Ctor<Class>`",
+            ));
+        }
         let opaque = signature
             .types()
             .filter(|_| !signature.is_constructor())

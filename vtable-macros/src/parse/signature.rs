@@ -166,6 +166,11 @@ impl Signature {
         self.built_class().filter(|_| !self.is_constructor).map(|(_, class)| class)
     }
 
+    /// Whether it returns `impl Ctor<Class, Error>` without being a constructor.
+    pub fn has_fallible_result(&self) -> bool {
+        self.ctor_bound().is_some() && self.built_class().is_none()
+    }
+
     /// Whether it takes or returns an object by value.
     pub fn has_objects(&self) -> bool {
         self.result_class().is_some() || self.parameters.iter().any(|it| it.class().is_some())

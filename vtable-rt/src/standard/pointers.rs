@@ -33,6 +33,7 @@ impl<T: Class, L: Library> UniquePtr<T, L> {
     where
         T: 'static,
     {
+        const { check_deletable::<T>() };
         let object = object.into();
         Self::holding(move || object)
     }
@@ -61,12 +62,7 @@ impl<T: Class, L: Library> UniquePtr<T, L> {
     /// # Safety
     /// No result of `get` may be in use.
     unsafe fn take(&self) -> Option<Owned<T>> {
-        const {
-            assert!(
-                T::DELETE.is_some() || T::CPP_HEAP,
-                "C++ cannot delete this type; declare it as a `#[class]` with a `name` or a virtual `drop`"
-            );
-        }
+        const { check_deletable::<T>() };
         require::<L>();
         let object = self.object.replace(ptr::null_mut());
         // SAFETY: the pointer owned the object, which both languages delete alike.
@@ -175,6 +171,14 @@ unsafe impl<T, L: Library> Ctor<SharedPtr<T, L>> for ByValue<'_, SharedPtr<T, L>
         // SAFETY: the caller's promise.
         unsafe { moved.construct(place) }
     }
+}
+
+#[track_caller]
+const fn check_deletable<T: Class>() {
+    assert!(
+        T::DELETE.is_some() || T::CPP_HEAP,
+        "C++ cannot delete this type; declare it as a `#[class]` with a `name` or a virtual `drop`"
+    );
 }
 
 /// Aborts before leaked owners can wrap the count around, which would free an object in use.

@@ -1,7 +1,7 @@
 //! `std::string` and `std::string_view`.
 
 use super::{Library, require};
-use crate::{ByValue, CppType, Ctor, Place, class, ctor, methods};
+use crate::{ByValue, CppField, CppType, Ctor, Place, class, ctor, methods};
 use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::{
     cell::UnsafeCell,
@@ -12,6 +12,7 @@ use core::{
     ptr, slice,
     str::{self, Utf8Error},
 };
+use vtable_abi::passing::Anatomy;
 
 /// The members of a string.
 #[repr(transparent)]
@@ -167,12 +168,24 @@ impl<L: Library> CppStringCell<L> {
 ///
 /// assert_eq!(StringView::new("Ada").as_bytes(), b"Ada");
 /// ```
-#[derive(CppType)]
 #[repr(C)]
 pub struct StringView<'a, L: Library> {
     /// The address and the length, in the library's order.
     words: [*const u8; 2],
     borrow: PhantomData<(&'a [u8], fn() -> L)>,
+}
+
+// SAFETY: it is a C struct of two words. The derive would have rustc suggest it for every wrong type.
+#[diagnostic::do_not_recommend]
+unsafe impl<L: Library> CppType for StringView<'_, L> {
+    const ANATOMY: Anatomy = Anatomy::record::<Self>(&[usize::ANATOMY; 2], false, 1);
+    type Passed = Self;
+}
+
+// SAFETY: as above.
+#[diagnostic::do_not_recommend]
+unsafe impl<L: Library> CppField for StringView<'_, L> {
+    const FIELD: Anatomy = Self::ANATOMY;
 }
 
 // SAFETY: it is a `&[u8]`.
