@@ -129,3 +129,28 @@ fn microsoft(symbol: &str, flags: DemangleFlags) -> Option<String> {
     let name = msvc_demangler::demangle(symbol, flags).ok().filter(|it| it.len() <= LONGEST)?;
     Some(name.replace("`anonymous namespace'", "(anonymous namespace)"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_microsoft_name_that_doubles_at_each_level_stays_mangled() {
+        let nested =
+            |levels| format!(".?AV{}B@@{}", "?$A@V".repeat(levels), "V1@@@".repeat(levels));
+        assert_eq!(class(Abi::Microsoft, &nested(2)).unwrap(), "A<A<B, B>, A<B, B> >");
+        for levels in [16, 24, 100, 10_000] {
+            assert_eq!(class(Abi::Microsoft, &nested(levels)), None);
+        }
+    }
+
+    #[test]
+    fn a_long_microsoft_name_from_the_standard_library_is_read() {
+        let string = "V?$basic_string@DU?$char_traits@D@std@@V?$allocator@D@2@@std@@";
+        let name =
+            format!(".?AV?$_Ref_count_obj2@V?$vector@{string}V?$allocator@{string}@2@@std@@@std@@");
+        assert!(
+            class(Abi::Microsoft, &name).unwrap().starts_with("std::_Ref_count_obj2<std::vector<")
+        );
+    }
+}
