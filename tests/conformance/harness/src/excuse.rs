@@ -1,21 +1,36 @@
-//! The known ways in which C++ fails against itself. One applies to a step only after that step has
-//! run on C++'s own object and given an answer that the standard forbids.
+//! The known ways in which C++ fails against itself. One applies only after C++ has run on its own
+//! object and given an answer that the standard forbids.
 
 use crate::{object::Object, operation::Operation, plan::Step, transcript::Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Excuse {
     ConstructionTable,
-    DisplacedLocator,
+    DroppedThunk,
+    /// Extends from `dynamic_cast<void*>` to the other casts from that subobject, which are right
+    /// only by luck.
+    MisplacedObject,
     RepeatedTarget,
 }
 
-/// What is still required of a step on our objects.
+/// What is required of a step on our objects.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
     SameAsCpp,
     Standard,
+    /// A cast may find nothing, but must not find a wrong address.
+    Sound,
     /// It is not run.
     Nothing,
+}
+
+/// Who takes part in a step on our objects.
+pub struct Involved {
+    pub rust_drives: bool,
+    /// C++ defines the class of the running constructor or destructor.
+    pub cpp_level: bool,
+    /// C++ defines a part of the object.
+    pub cpp_parts: bool,
 }
 
 impl Excuse {
@@ -32,9 +47,8 @@ impl Excuse {
             Operation::Call(_) if is_gcc && may_be_displaced && outcome.value.is_none() => {
                 Some(Self::ConstructionTable)
             }
-            Operation::Cast(_) | Operation::Top if is_microsoft && may_be_displaced => {
-                Some(Self::DisplacedLocator)
-            }
+            Operation::Call(_) if is_microsoft && object.is_abstract() => Some(Self::DroppedThunk),
+            Operation::Top if is_microsoft && may_be_displaced => Some(Self::MisplacedObject),
             Operation::Cast(target) if is_microsoft && object.all(target).count() > 1 => {
                 Some(Self::RepeatedTarget)
             }
@@ -45,18 +59,21 @@ impl Excuse {
     pub fn reason(self) -> &'static str {
         match self {
             Self::ConstructionTable => "g++ crashes in a call through a construction table",
-            Self::DisplacedLocator => {
-                "Microsoft's dynamic_cast fails in a constructor or destructor, given virtual bases"
+            Self::DroppedThunk => "clang-cl drops a thunk from the table of an abstract class",
+            Self::MisplacedObject => {
+                "Microsoft's dynamic_cast misplaces the object in a constructor or destructor"
             }
             Self::RepeatedTarget => "Wine's dynamic_cast picks the wrong one of a repeated base",
         }
     }
 
-    pub fn demand(self, is_driven_by_rust: bool, has_cpp_parts: bool) -> Demand {
+    pub fn demand(self, Involved { rust_drives, cpp_level, cpp_parts }: Involved) -> Demand {
         match self {
-            Self::ConstructionTable if has_cpp_parts => Demand::Nothing,
-            Self::DisplacedLocator if !is_driven_by_rust => Demand::Nothing,
-            Self::RepeatedTarget if !is_driven_by_rust => Demand::SameAsCpp,
+            Self::ConstructionTable if cpp_parts => Demand::Nothing,
+            Self::DroppedThunk if cpp_level => Demand::Nothing,
+            Self::MisplacedObject if cpp_level || !rust_drives => Demand::Nothing,
+            Self::MisplacedObject if cpp_parts => Demand::Sound,
+            Self::RepeatedTarget if !rust_drives => Demand::SameAsCpp,
             _ => Demand::Standard,
         }
     }

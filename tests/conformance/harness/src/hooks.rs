@@ -67,7 +67,7 @@ pub extern "C" fn next_seed() -> usize {
 /// The address of a complete object for a method to return.
 #[unsafe(no_mangle)]
 pub extern "C" fn specimen(class: ClassId) -> usize {
-    session().specimens.borrow()[&class]
+    session().specimens.borrow()[&class][0]
 }
 
 /// `address`, or 0 in the calls that are to return null.

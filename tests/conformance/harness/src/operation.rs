@@ -54,7 +54,9 @@ pub fn operations(family: &Family, id: ClassId) -> Vec<Operation> {
     all.extend(methods.map(|method| Operation::Call(method.key)));
     if object.virtuals().next().is_some() {
         let targets = family.ids().filter(|&other| other != id && object.all(other).count() < 2);
-        all.extend(targets.map(Operation::Cast).chain([Operation::Top, Operation::Type]));
+        all.extend(
+            [Operation::Top, Operation::Type].into_iter().chain(targets.map(Operation::Cast)),
+        );
     }
     all
 }

@@ -6,6 +6,7 @@ use crate::{
     operation::{Operation, operations},
     transcript::Outcome,
 };
+use std::collections::BTreeMap;
 
 /// One operation on one subobject.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,19 +31,39 @@ pub enum Answer {
     Address(Option<usize>),
     /// This class.
     Class(ClassId),
-    /// The body of this class runs first, on this subobject.
-    Body(ClassId, usize),
+    /// The body of this class runs first, on this subobject, and the caller gets this pointer.
+    Body(ClassId, usize, Option<Pointee>),
 }
 
-impl Answer {
-    pub fn allows(self, outcome: &Outcome, addresses: &[usize]) -> bool {
+/// What a result points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointee {
+    /// A subobject of the object itself.
+    Own(usize),
+    /// A subobject of the specimen of a class.
+    Specimen(ClassId, usize),
+}
+
+/// The addresses of the subobjects of the complete objects that methods return, by class.
+pub type Specimens = BTreeMap<ClassId, Vec<usize>>;
+
+impl Step {
+    /// Whether the standard allows the outcome, given the addresses of the subobjects.
+    pub fn allows(&self, outcome: &Outcome, addresses: &[usize], specimens: &Specimens) -> bool {
         let Some(value) = outcome.value else { return false };
-        match self {
-            Self::Any => true,
-            Self::Address(subobject) => value == subobject.map_or(0, |index| addresses[index]),
-            Self::Class(class) => value == class,
-            Self::Body(class, subobject) => (outcome.bodies.first())
-                .is_some_and(|body| (body.class, body.this) == (class, addresses[subobject])),
+        match self.answer {
+            Answer::Any => true,
+            Answer::Address(subobject) => value == subobject.map_or(0, |index| addresses[index]),
+            Answer::Class(class) => value == class,
+            Answer::Body(class, subobject, pointee) => {
+                let result = match pointee.filter(|_| !self.returns_null) {
+                    None => 0,
+                    Some(Pointee::Own(index)) => addresses[index],
+                    Some(Pointee::Specimen(class, index)) => specimens[&class][index],
+                };
+                let first = outcome.bodies.first().map(|body| (body.class, body.this));
+                (first, value) == (Some((class, addresses[subobject])), result)
+            }
         }
     }
 }
@@ -67,7 +88,7 @@ impl<'a> Plan<'a> {
             next += 1;
             let class = object.subobjects[subobject].class;
             for (index, operation) in operations(family, class).into_iter().enumerate() {
-                let Some(answer) = answer(&object, subobject, operation) else { continue };
+                let Some(answer) = answer(family, &object, subobject, operation) else { continue };
                 if let (Operation::Base(_), Answer::Address(Some(base))) = (operation, answer)
                     && !reached.contains(&base)
                 {
@@ -92,7 +113,12 @@ fn can_return_null(key: Key) -> bool {
 }
 
 /// `None` if the operation would be undefined or say nothing new.
-fn answer(object: &Object<'_>, subobject: usize, operation: Operation) -> Option<Answer> {
+fn answer(
+    family: &Family,
+    object: &Object<'_>,
+    subobject: usize,
+    operation: Operation,
+) -> Option<Answer> {
     Some(match operation {
         Operation::New | Operation::Size | Operation::Align if subobject != 0 => return None,
         Operation::Delete if subobject != 0 && !object.has_virtual_destructor(subobject) => {
@@ -111,7 +137,17 @@ fn answer(object: &Object<'_>, subobject: usize, operation: Operation) -> Option
             if method.dispatch == Dispatch::Pure {
                 return None;
             }
-            Answer::Body(object.subobjects[overrider].class, overrider)
+            let class = object.subobjects[overrider].class;
+            let declared = family[object.subobjects[subobject].class].find(key)?.pointee;
+            let pointee = method.pointee.zip(declared).and_then(|(returned, declared)| {
+                if Object::new(family, class).has_one(returned) {
+                    object.cast(object.cast(overrider, returned)?, declared).map(Pointee::Own)
+                } else {
+                    let base = Object::new(family, returned).cast(0, declared)?;
+                    Some(Pointee::Specimen(returned, base))
+                }
+            });
+            Answer::Body(class, overrider, pointee)
         }
         _ => Answer::Any,
     })

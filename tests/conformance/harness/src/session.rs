@@ -2,10 +2,10 @@
 
 use crate::{
     arena::Arena,
-    excuse::{Demand, Excuse},
+    excuse::{Demand, Excuse, Involved},
     family::{ClassId, Family, Field, Kind},
     operation::{Driver, Operation},
-    plan::{Answer, Plan, Step},
+    plan::{Answer, Plan, Specimens, Step},
     run::{Compiled, Runtime},
     transcript::{Action, Event, Outcome},
 };
@@ -37,13 +37,14 @@ pub struct Session {
     /// Where the next object goes, and the size of the last.
     slot: Cell<usize>,
     size: Cell<usize>,
-    /// The complete objects that methods return, by class.
-    pub specimens: RefCell<BTreeMap<ClassId, usize>>,
+    pub specimens: RefCell<Specimens>,
     /// Whether constructors and destructors examine their level.
     examines_levels: Cell<bool>,
     level: Cell<Option<Action>>,
     twin: RefCell<Vec<Event>>,
     position: Cell<usize>,
+    /// Whether the twin's last `dynamic_cast<void*>` was wrong. The casts from there come next.
+    is_misplaced: Cell<bool>,
     /// What the running step has shown so far.
     pub outcome: RefCell<Outcome>,
     pub returns_null: Cell<bool>,
@@ -75,6 +76,7 @@ impl Session {
             level: Cell::default(),
             twin: RefCell::default(),
             position: Cell::default(),
+            is_misplaced: Cell::default(),
             outcome: RefCell::default(),
             returns_null: Cell::default(),
             fields_made: Cell::default(),
@@ -114,8 +116,8 @@ impl Session {
             for pointee in pointees.filter(|&it| !self.plans[part].object.has_one(it)) {
                 if !self.specimens.borrow().contains_key(&pointee) {
                     let new = self.plans[pointee].new.as_ref().expect("pointees are concrete");
-                    let object = self.make(pointee, new);
-                    self.specimens.borrow_mut().insert(pointee, object);
+                    let addresses = self.examine(pointee, self.make(pointee, new));
+                    self.specimens.borrow_mut().insert(pointee, addresses);
                 }
             }
         }
@@ -185,54 +187,71 @@ impl Session {
         addresses
     }
 
+    /// Returns the step's value, if it ran and has one.
     fn step(&self, class: ClassId, step: &Step, addresses: &mut [usize]) -> Option<usize> {
-        let (action, user) = (Action::Step(class, *step), self.sides.get().1);
-        let in_rust =
-            user == Side::Rust && !matches!(step.operation, Operation::Top | Operation::Type);
-        let side = if user == Side::Rust && !in_rust { Side::Cpp } else { user };
-        let excuse = self.expect(action)?;
-        let demand = excuse.map(|excuse| excuse.demand(in_rust, self.has_cpp_parts()));
-        if matches!(demand, Some(Demand::Nothing)) {
+        let action = Action::Step(class, *step);
+        let side = match (self.sides.get().1, step.operation) {
+            (Side::Rust, Operation::Top | Operation::Type) => Side::Cpp,
+            (user, _) => user,
+        };
+        let demand = self.demand(class, step, side, self.expect(action)?);
+        if demand == Demand::Nothing {
             self.position.update(|position| position + 1);
             return None;
         }
 
         let outcome = self.call(side, step, addresses[step.subobject]);
+        let value = outcome.value;
         if let (Operation::Base(_), Answer::Address(Some(base))) = (step.operation, step.answer)
             && addresses[base] == 0
         {
-            addresses[base] = outcome.value.unwrap_or(0);
+            addresses[base] = value.unwrap_or(0);
         }
-        if in_rust && outcome.value == Some(0) && self.is_pod_in_cpp_object(class, step) {
-            self.position.update(|position| position + 1);
-            return None;
+        let is_allowed = step.allows(&outcome, addresses, &self.specimens.borrow())
+            || (demand, value) == (Demand::Sound, Some(0));
+        let excuse = (side == Side::Twin).then(|| self.excuse(class, step, &outcome, is_allowed));
+        let excuse = excuse.flatten();
+        if !is_allowed && excuse.is_none() && demand != Demand::SameAsCpp {
+            let (action, found) = (action.describe(), outcome.describe(&self.arena));
+            self.fail(format!("{action} gives {found}, which the standard forbids"));
         }
-        let (value, is_standard) = (outcome.value, step.answer.allows(&outcome, addresses));
-        let is_unchecked = user == Side::Twin || matches!(demand, Some(Demand::Standard));
-        let mut excuse = None;
-        if !is_standard && is_unchecked {
-            let (object, in_level) = (&self.plans[class].object, self.level.get().is_some());
-            excuse = Excuse::find(object, step, &outcome, in_level, self.runtime.is_gcc)
-                .filter(|_| user == Side::Twin);
-            if excuse.is_none() {
-                let (action, found) = (action.describe(), outcome.describe(&self.arena));
-                self.fail(format!("{action} gives {found}, which the standard forbids"));
-            }
-        }
-        self.record(Event { action, outcome, excuse }, !is_unchecked);
+        self.record(Event { action, outcome, excuse }, demand == Demand::SameAsCpp);
         value
     }
 
-    /// Safe code declares a POD, so Rust's casts may not trust its name in C++'s RTTI.
-    fn is_pod_in_cpp_object(&self, class: ClassId, step: &Step) -> bool {
-        self.family[class].kind == Kind::Cpp
-            && matches!(step.operation, Operation::Cast(to) if self.family[to].kind == Kind::Pod)
+    /// Why the twin's outcome is no measure for ours.
+    fn excuse(
+        &self,
+        class: ClassId,
+        step: &Step,
+        outcome: &Outcome,
+        is_allowed: bool,
+    ) -> Option<Excuse> {
+        match step.operation {
+            Operation::Top => self.is_misplaced.set(!is_allowed),
+            Operation::Cast(_) if self.is_misplaced.get() => return Some(Excuse::MisplacedObject),
+            _ => {}
+        }
+        let (object, in_level) = (&self.plans[class].object, self.level.get().is_some());
+        (!is_allowed).then(|| Excuse::find(object, step, outcome, in_level, self.runtime.is_gcc))?
     }
 
-    fn has_cpp_parts(&self) -> bool {
-        let is_in_cpp = |part: &ClassId| self.family[*part].kind == Kind::Cpp;
-        self.sides.get().0 == Side::Cpp
-            || self.family.all_parts(self.subject.get()).iter().any(is_in_cpp)
+    fn demand(&self, class: ClassId, step: &Step, side: Side, excuse: Option<Excuse>) -> Demand {
+        let is_in_cpp = |class: ClassId| self.family[class].kind == Kind::Cpp;
+        let demand = match excuse {
+            _ if side == Side::Twin => Demand::Standard,
+            None => Demand::SameAsCpp,
+            Some(excuse) => excuse.demand(Involved {
+                rust_drives: side == Side::Rust,
+                cpp_level: is_in_cpp(class),
+                cpp_parts: self.family.all_parts(self.subject.get()).into_iter().any(is_in_cpp),
+            }),
+        };
+        // Safe code declares a POD, so Rust's casts may not trust its name in C++'s RTTI.
+        let is_to_pod =
+            matches!(step.operation, Operation::Cast(to) if self.family[to].kind == Kind::Pod);
+        let may_miss = is_to_pod && side == Side::Rust && is_in_cpp(class);
+        if may_miss && demand != Demand::Nothing { Demand::Sound } else { demand }
     }
 
     fn driver(&self, side: Side, class: ClassId) -> Driver {
