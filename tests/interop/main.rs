@@ -5,6 +5,7 @@ mod casts;
 mod deletion;
 mod exceptions;
 mod export;
+mod export_values;
 mod export_virtual;
 mod externs;
 mod inherited;

@@ -81,6 +81,13 @@ pub fn expand_ctor(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn name_aliases(input: TokenStream) -> TokenStream {
+    let expansion = syn::parse::Parser::parse(interface::name_aliases, input);
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn expand_direct(input: TokenStream) -> TokenStream {
     direct::expand(input.into()).unwrap_or_else(errors::into_expression).into()
 }

@@ -231,7 +231,13 @@ impl<'a> Plan<'a> {
             return Some(Type::Named(name));
         };
         match self.built.types.get(&id) {
-            Some(it) if is_alias(it) => self.resolve_text(it.head.text("wraps"), allows_void),
+            Some(it) if is_alias(it) => {
+                let ty = self.resolve_text(it.head.text("wraps"), allows_void)?;
+                match name.path[0].arguments.as_deref() {
+                    Some([Argument::Type(it)]) => Some(ty.with_argument(&self.resolve(it, false)?)),
+                    _ => Some(ty),
+                }
+            }
             Some(it) => Some(Type::Named(Name { private: Some(id), ..it.name.clone() })),
             None => {
                 Builtin::named(str::from_utf8(&id.to_le_bytes()).ok()?.trim()).map(Type::Builtin)

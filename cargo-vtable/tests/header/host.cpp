@@ -24,11 +24,15 @@ struct Tile : geo::Square {
     uint32_t sides() const override { return Square::sides() + 3; }
 };
 
+struct Dotted : geo::Outline {
+    long long gaps[3] = {};
+};
+
 #define CHECK(condition) (condition) || printf("failed: %s\n", #condition)
 
 extern "C" int run(const char* argument) {
     geo::Shape* volatile shape = new Tile;
-    geo::text::Named* named = dynamic_cast<geo::text::Named*>(shape);
+    geo::text::Named* volatile named = dynamic_cast<geo::text::Named*>(shape);
     try {
         if (!strcmp(argument, "method")) shape->fail();
         if (!strcmp(argument, "constructor")) geo::Square impossible(-1);
@@ -46,6 +50,10 @@ extern "C" int run(const char* argument) {
     CHECK(geo::Square(*dynamic_cast<geo::Square*>(named)).area() == 9);
     CHECK(shapes_side(*named) == 3);
     CHECK(reinterpret_cast<decltype(&shapes_side)>(find(argument, "shapes_side"))(*named) == 0);
+    delete named;
+
+    named = new Dotted;
+    CHECK(!strcmp(named->name(), "outline") && &named->same() == named);
     delete named;
 
     geo::Stack<Point, 3>* stack = shapes_new_stack();

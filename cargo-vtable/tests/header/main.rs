@@ -46,7 +46,7 @@ fn prepare(target: Option<&str>) -> (tempfile::TempDir, PathBuf) {
         run(cargo.arg(format!("--manifest-path={HERE}/shapes/Cargo.toml")));
     };
     cargo(&["vtable", "header", "-o", "shapes.h"]);
-    cargo(&["build"]);
+    cargo(&["build", "--lib"]);
     (folder, builds().join(target.unwrap_or_default()).join("debug"))
 }
 
@@ -126,6 +126,21 @@ fn comments_stay_text() {
                  /// and has */ and \"quotes\" and a tab.\nstruct Point {";
     assert!(header.contains(point), "{header}");
     assert!(header.contains("    /// In square units.\n    virtual double area() const = 0;"));
+}
+
+#[test]
+fn a_program_can_use_cpp_bases_and_standard_types() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut tool = command(TOOL, ROOT.as_ref());
+    let header =
+        run(tool.args(["header", "-p", "shapes", "--bin", "logger", "--include", "sink.h"]));
+    let subclass = "#include \"logger.h\"\nstruct Mine : Logger {
+        std::string write(std::string_view, const std::unique_ptr<Sink>&) override;\n};";
+    let sink = "struct Sink { virtual ~Sink() = default; };";
+    for (name, text) in [("logger.h", &*header), ("sink.h", sink), ("mine.cpp", subclass)] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    run(command("g++", folder.path()).args(STRICT).args(["-fsyntax-only", "mine.cpp"]));
 }
 
 #[test]

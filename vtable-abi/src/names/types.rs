@@ -142,6 +142,32 @@ impl Type {
     /// `void`.
     pub const VOID: Self = Self::Builtin(Builtin::VOID);
 
+    /// `_`, which stands for a type that is filled in later.
+    pub fn placeholder() -> Self {
+        Self::Named(Name {
+            path: alloc::vec![Part::plain("_")],
+            private: None,
+            keyword: Keyword::Class,
+        })
+    }
+
+    /// Whether it is the [`Self::placeholder`].
+    pub fn is_placeholder(&self) -> bool {
+        *self == Self::placeholder()
+    }
+
+    /// Puts `argument` wherever a template argument is the placeholder.
+    pub fn with_argument(mut self, argument: &Self) -> Self {
+        self.change_names(&mut |name| {
+            for it in name.path.iter_mut().flat_map(|part| &mut part.arguments).flatten() {
+                if matches!(it, Argument::Type(ty) if ty.is_placeholder()) {
+                    *it = Argument::Type(argument.clone());
+                }
+            }
+        });
+        self
+    }
+
     /// Adds qualifiers as C++ does: to the elements of an array, and never to a reference or function.
     pub fn qualified(self, added: Qualifiers) -> Self {
         match self {

@@ -3,7 +3,7 @@
 //! A description is lines of `kind\tkey=value\t…`. Each [`NUMBER`] in it stands for the next of the
 //! numbers before it, which rustc computes for the target. `__N` is the type whose id is N.
 
-use super::{Namer, declarations, spell};
+use super::{Namer, declarations, spell, standard};
 use crate::{
     errors::Errors,
     model::Model,
@@ -14,7 +14,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::fmt::Display;
 use syn::{Attribute, Data, DeriveInput, Expr, ExprLit, Lit, Type, Visibility};
-use vtable_abi::names::{self, Keyword, Name, Part};
+use vtable_abi::names::{self, Argument, Keyword, Name, Part};
 
 const NUMBER: char = '\u{1}';
 const LINE_BREAK: &str = "\u{2}";
@@ -36,7 +36,11 @@ struct Writer<'a> {
 
 impl Namer for Writer<'_> {
     fn name(&mut self, ty: &Type) -> names::Type {
-        let path = vec![Part::plain(&format!("{NUMBER}{}{NUMBER}", self.unnamed.len()))];
+        let arguments = standard::pointee(ty, self).map(|pointee| vec![Argument::Type(pointee)]);
+        let path = vec![Part {
+            arguments,
+            ..Part::plain(&format!("{NUMBER}{}{NUMBER}", self.unnamed.len()))
+        }];
         self.unnamed.push(self.in_static(ty));
         names::Type::Named(Name { path, private: None, keyword: Keyword::Class })
     }
@@ -237,6 +241,25 @@ fn methods(model: &Model, writer: &mut Writer<'_>) {
     if model.destructor().is_none() {
         writer.line("Destructor").flag("override", model.has_virtual_destructor());
     }
+}
+
+/// Another name for a C++ type.
+pub fn alias(
+    runtime: &TokenStream,
+    ident: &Ident,
+    generics: &syn::Generics,
+    id: u64,
+    ty: &names::Type,
+) -> TokenStream {
+    let (own, header) = own_type(ident, generics, runtime);
+    let name = Name {
+        path: vec![Part::plain(&name_of(ident))],
+        private: Some(id),
+        keyword: Keyword::Class,
+    };
+    let mut writer = Writer::new(runtime, own, id, &name, &[]);
+    writer.ty("wraps", ty);
+    writer.finish(id, header)
 }
 
 /// A `#[derive(CppType)]`. `wrapped` is what a transparent struct holds.

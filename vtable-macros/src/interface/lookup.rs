@@ -1,6 +1,6 @@
 //! Finds the C++ names of other types, by asking the macro that each has under its own name.
 
-use super::{Namer, is_own};
+use super::{Namer, is_own, standard};
 use crate::{
     errors::Errors,
     model::{Ancestry, Model},
@@ -61,7 +61,8 @@ impl<'a> Lookup<'a> {
         let last = last_segment(ty).ok_or_else(unknown)?;
         let is_projection =
             matches!(bare(ty), Type::Path(it) if it.path.segments[0].ident == "Self");
-        if segment_arguments(Some(last)).next().is_some()
+        let pointee = standard::pointee(ty, self);
+        if (segment_arguments(Some(last)).next().is_some() && pointee.is_none())
             || is_projection
             || STANDARD.iter().any(|name| last.ident == name)
         {
@@ -76,7 +77,11 @@ impl<'a> Lookup<'a> {
         self.questions.extend(asked.is_none().then_some(path));
         match self.answers {
             Some(answers) if index <= answers.len() => {
-                answers.get(index).and_then(|answer| read_answer(answer)).ok_or_else(unknown)
+                let found = answers
+                    .get(index)
+                    .and_then(|answer| read_answer(answer))
+                    .ok_or_else(unknown)?;
+                Ok(pointee.iter().fold(found, names::Type::with_argument))
             }
             // Nobody has been asked, or the chain broke before this type.
             _ => Ok(names::Type::VOID),

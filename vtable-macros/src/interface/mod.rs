@@ -4,6 +4,7 @@ mod describe;
 mod lookup;
 mod named;
 mod spelling;
+mod standard;
 
 pub use describe::{
     class as describe_class, cpp_type as describe_cpp_type, is_wanted as is_description_wanted,
@@ -11,6 +12,7 @@ pub use describe::{
 pub use lookup::{Lookup, is_type_text, type_text};
 pub use named::{meaning, name_of_cpp_type};
 use spelling::{Namer, spell};
+pub use standard::name_aliases;
 
 use crate::{
     errors::Errors,
@@ -126,19 +128,13 @@ fn signature_of(method: &Method, class: &Type) -> syn::Result<Signature> {
     Ok(signature)
 }
 
-fn is_inferred(ty: &names::Type) -> bool {
-    *ty == inferred()
-}
-
-/// The `_` of a stated signature.
-fn inferred() -> names::Type {
-    let path = vec![names::Part::plain("_")];
-    names::Type::Named(names::Name { path, private: None, keyword: names::Keyword::Class })
-}
-
 fn unstated(signature: &Signature) -> names::Signature {
-    let parameters = vec![inferred(); signature.parameters.len()];
-    names::Signature { result: inferred(), parameters, is_variadic: signature.variadic.is_some() }
+    let parameters = vec![names::Type::placeholder(); signature.parameters.len()];
+    names::Signature {
+        result: names::Type::placeholder(),
+        parameters,
+        is_variadic: signature.variadic.is_some(),
+    }
 }
 
 /// Replaces each `_` with what the Rust type in its place spells.
@@ -159,13 +155,13 @@ fn complete(
     }
     namer.enter(method);
     for (ty, parameter) in stated.parameters.iter_mut().zip(&signature.parameters) {
-        if is_inferred(ty) {
+        if ty.is_placeholder() {
             *ty = spell(&parameter.ty, namer).ty;
         }
     }
     match &signature.output {
         _ if signature.is_constructor() => stated.result = names::Type::VOID,
-        _ if !is_inferred(&stated.result) => {}
+        _ if !stated.result.is_placeholder() => {}
         Some(output) => stated.result = spell(output, namer).ty,
         None => stated.result = names::Type::VOID,
     }

@@ -10,6 +10,14 @@ use core::{
 
 super::aliases!(Libcxx);
 
+vtable_macros::name_aliases! { crate
+    CppString = "std::__1::basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char>>";
+    CppStringCell = "std::__1::basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char>>";
+    StringView<'a> = "std::__1::basic_string_view<char, std::__1::char_traits<char>>";
+    UniquePtr<T> = "std::__1::unique_ptr<_, std::__1::default_delete<_>>";
+    SharedPtr<T> = "std::__1::shared_ptr<_>";
+}
+
 /// The [`Library`] of this module's types.
 pub enum Libcxx {}
 

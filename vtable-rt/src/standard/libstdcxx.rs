@@ -10,6 +10,14 @@ use core::{
 
 super::aliases!(Libstdcxx);
 
+vtable_macros::name_aliases! { crate
+    CppString = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char>>";
+    CppStringCell = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char>>";
+    StringView<'a> = "std::basic_string_view<char, std::char_traits<char>>";
+    UniquePtr<T> = "std::unique_ptr<_, std::default_delete<_>>";
+    SharedPtr<T> = "std::shared_ptr<_>";
+}
+
 /// The [`Library`] of this module's types.
 pub enum Libstdcxx {}
 

@@ -129,6 +129,10 @@ impl Named {
     pub fn name(&self) -> *const c_char {
         c"nameless".as_ptr()
     }
+    #[virt(const)]
+    pub fn same(&self) -> &Named {
+        self
+    }
 }
 
 #[class(export, name = "geo::Square")]
@@ -187,4 +191,27 @@ extern "C" fn shapes_new_stack() -> *mut Stack {
 #[unsafe(no_mangle)]
 extern "C" fn shapes_side(named: &Named) -> f64 {
     named.dynamic_cast::<Shape>().and_then(Cast::dynamic_cast::<Square>).map_or(0.0, |it| it.side)
+}
+
+#[class(export, name = "geo::Outline")]
+pub struct Outline {
+    #[base(virtual)]
+    named: Named,
+    width: u16,
+    dashes: Vec<u8>,
+}
+
+#[methods]
+impl Outline {
+    pub fn new() -> impl Ctor<Self> {
+        ctor!(Self { named: Named::new(), width: 2, dashes: vec![1] })
+    }
+    #[overrides]
+    pub fn name(&self) -> *const c_char {
+        if usize::from(self.width) > self.dashes.len() { c"outline" } else { c"" }.as_ptr()
+    }
+    #[overrides]
+    pub fn same(&self) -> &Outline {
+        self
+    }
 }
