@@ -93,6 +93,11 @@ fn a_type_with_a_destructor_or_without_a_size_is_refused_everywhere() {
     assert_errors_on_every_target("types.rs");
 }
 
+#[test]
+fn an_object_is_refused_only_where_it_cannot_be_built_in_place() {
+    assert_errors_on_every_target("objects.rs");
+}
+
 /// No standard library is installed for these targets, so this expands the one module that tells
 /// targets apart, without `core`.
 #[test]
