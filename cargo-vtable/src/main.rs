@@ -1,6 +1,7 @@
 //! `cargo vtable`: the command-line tools of `vtable-rt`, one module for each subcommand.
 
 mod header;
+mod import;
 mod inspect;
 mod output;
 
@@ -14,6 +15,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo-vtable", bin_name = "cargo vtable", version)]
 enum Command {
+    Import(import::Args),
     Header(header::Args),
     Inspect(inspect::Args),
 }
@@ -26,6 +28,7 @@ fn main() -> ExitCode {
     }
     let result = match Command::parse_from(arguments) {
         Command::Header(args) => header::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Inspect(args) => inspect::run(&args),
     };
     result.unwrap_or_else(|error| {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 /// The `--output` option. Add it to a subcommand with `#[command(flatten)]`.
-#[derive(clap::Args)]
+#[derive(clap::Args, PartialEq)]
 pub struct Output {
     /// Write to this file, which is replaced only on success, instead of standard output
     #[arg(short, long, value_name = "FILE")]
@@ -15,6 +15,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// A second result, which has an option of its own.
+    pub fn to_file(path: PathBuf) -> Self {
+        Self { output: Some(path) }
+    }
+
     /// Fails if writing would replace `input`.
     pub fn protect(&self, input: &Path) -> Result<()> {
         let output = self.output.as_ref().and_then(|p| p.canonicalize().ok());

@@ -59,8 +59,8 @@ impl<'a> This<'a> {
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) unsafe fn vptr(subobject: *const u8) -> *const *const () {
-    // SAFETY: the caller's promise.
-    unsafe { *subobject.cast() }
+    // SAFETY: the caller's promise. The vptr of a packed class may lie at any address.
+    unsafe { subobject.cast::<*const *const ()>().read_unaligned() }
 }
 
 /// Word `index` of the table of `subobject`; the prefix has negative numbers.

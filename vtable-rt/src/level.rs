@@ -63,7 +63,7 @@ impl Level {
         // SAFETY: the VTT has that entry.
         let table = unsafe { *self.0.wrapping_add(index) };
         // SAFETY: the object is writable.
-        unsafe { *vptr = table }
+        unsafe { vptr.write_unaligned(table) }
     }
 }
 

@@ -71,6 +71,7 @@ mod destroy;
 mod export;
 mod heap;
 mod held;
+pub mod imported;
 mod info;
 mod inspect;
 mod level;

@@ -37,6 +37,10 @@ impl<const BASES: usize, const FIELDS: usize, const VIRTUALS: usize> Plan<BASES,
             metrics.align <= 1 << 16,
             "a class can be aligned to at most 65536 bytes; box the field that needs more"
         );
+        assert!(
+            !matches!(shape.packing, Some(packing) if metrics.align > packing || VIRTUALS > 0),
+            "a packed class can have no virtual base, and no part that is aligned more strictly; declare such a field as `vtable_rt::imported::Unaligned<…>`"
+        );
         Self { metrics, bases, virtual_bases, fields }
     }
 

@@ -104,7 +104,7 @@ impl Reader for Trusted {
     #[inline(always)]
     unsafe fn pointer(address: *const *const u8) -> *const u8 {
         // SAFETY: the caller's promise.
-        unsafe { *address }
+        unsafe { address.read_unaligned() }
     }
 
     #[inline(always)]

@@ -143,5 +143,5 @@ pub unsafe fn set_vptr(object: *mut u8, route: Route, tables: &'static [Word], s
     // SAFETY: the caller promises that the vptr is within the object.
     let vptr = unsafe { route.follow(object) }.cast::<*const Word>().cast_mut();
     // SAFETY: the caller promises that it is writable.
-    unsafe { *vptr = tables.as_ptr().wrapping_add(start) }
+    unsafe { vptr.write_unaligned(tables.as_ptr().wrapping_add(start)) }
 }

@@ -1,12 +1,12 @@
 use vtable_rt::prelude::*;
 
 #[class]
-#[repr(packed)]
-struct Packed {
+#[repr(transparent)]
+struct Wrapper {
     id: u32,
 }
 #[methods]
-impl Packed {}
+impl Wrapper {}
 
 #[class]
 #[repr(align(3))]

@@ -18,7 +18,7 @@ pub(super) const fn place(class: &mut Metrics, parts: &mut Parts<'_, '_>) {
         place_base(class, &mut data_size, parts, primary);
     } else if class.shape.has_vptr {
         data_size = class.shape.pointer_size;
-        class.align = class.shape.pointer_size;
+        class.align = class.shape.vptr_align();
     }
     index = 0;
     while index < parts.bases.len() {

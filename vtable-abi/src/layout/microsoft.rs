@@ -37,10 +37,10 @@ pub(super) const fn place(class: &mut Metrics, parts: &mut Parts<'_, '_>) {
 
     let has_own_vbptr = !parts.virtual_bases.is_empty() && place_vbptr(class, parts);
     if class.shape.has_vptr && primary_base(parts.bases).is_none() {
-        class.align = max(class.align, class.shape.pointer_size);
-        class.vfptr_shift = class.align;
-        class.vbptr += if parts.virtual_bases.is_empty() { 0 } else { class.align };
-        push_back(class, parts, 0, class.align);
+        class.vfptr_shift = max(class.align, class.shape.pointer_size);
+        class.align = max(class.align, class.shape.vptr_align());
+        class.vbptr += if parts.virtual_bases.is_empty() { 0 } else { class.vfptr_shift };
+        push_back(class, parts, 0, class.vfptr_shift);
     }
     if has_own_vbptr {
         class.align = max(class.align, class.shape.pointer_size);

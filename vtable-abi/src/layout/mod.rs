@@ -84,6 +84,18 @@ pub struct Shape {
     pub is_pod: bool,
     /// The `alignas` on the class, or 1.
     pub min_align: usize,
+    /// The `#pragma pack` around the class. It lowers the alignment of a vptr of its own; its bases
+    /// and fields must already be aligned to no more, and it must have no virtual base.
+    pub packing: Option<usize>,
+}
+
+impl Shape {
+    const fn vptr_align(&self) -> usize {
+        match self.packing {
+            Some(packing) if packing < self.pointer_size => packing,
+            _ => self.pointer_size,
+        }
+    }
 }
 
 /// The result of laying out a class.

@@ -111,6 +111,7 @@ impl<'a> Model<'a> {
             is_empty: self.hierarchy.is_empty(id),
             is_pod: class.is_pod,
             min_align: weak.chain(class.min_align).max().unwrap_or(1),
+            packing: None,
         };
         let metrics = layout::place(shape, Parts { bases, virtual_bases, fields });
         let record = Record { name: "", id: template(id), metrics, bases, virtual_bases, fields };

@@ -3,6 +3,7 @@
 mod export;
 mod fallback;
 mod links;
+mod plain;
 mod stub;
 
 pub use links::carrier_of;
@@ -68,6 +69,9 @@ fn declare(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// `#[methods]`.
 pub fn methods(options: TokenStream, item: TokenStream) -> TokenStream {
+    if crate::tokens::display(&options).replace(' ', "") == "unsafe(extern)" {
+        return plain::methods(item).unwrap_or_else(syn::Error::into_compile_error);
+    }
     let mut errors = Errors::default();
     if !options.is_empty() {
         errors.on(options, "`#[methods]` takes no options; put them in `#[class(…)]`");

@@ -173,6 +173,7 @@ fn plan(
         };
         quote!(#runtime::field::<#ty>(#name, #type_name, #record, #instance))
     });
+    let packing = model.class.packing.map_or(quote!(None), |bytes| quote!(Some(#bytes)));
     let shape = quote!(#runtime::Shape {
         abi: #abi,
         pointer_size: #pointer_size,
@@ -180,6 +181,7 @@ fn plan(
         is_empty: #is_empty,
         is_pod: #is_pod,
         min_align: #min_align,
+        packing: ::core::option::Option::#packing,
     });
     (
         quote!(#runtime::Plan<#(#counts),*>),

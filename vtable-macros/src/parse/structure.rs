@@ -25,6 +25,8 @@ pub struct Struct {
     pub fields: Vec<Member>,
     /// From `#[repr(align(N))]`.
     pub min_align: usize,
+    /// From `#[repr(packed(N))]`.
+    pub packing: Option<usize>,
     /// The fields of a tuple struct, which are refused and left out.
     pub tuple_fields: Option<TokenStream>,
 }
@@ -68,6 +70,7 @@ impl Struct {
             bases: Vec::new(),
             fields: Vec::new(),
             min_align: 1,
+            packing: None,
             tuple_fields: matches!(fields, Fields::Unnamed(_)).then(|| fields.to_token_stream()),
         };
         for attribute in attrs {
@@ -89,7 +92,10 @@ impl Struct {
     fn add_attribute(&mut self, mut attribute: Attribute, errors: &mut Errors) {
         if attribute.path().is_ident("repr") {
             errors.keep(attribute.parse_nested_meta(|meta| {
-                if meta.path.is_ident("align") {
+                let is_packed = meta.path.is_ident("packed");
+                if is_packed && !meta.input.peek(syn::token::Paren) {
+                    self.packing = Some(1);
+                } else if is_packed || meta.path.is_ident("align") {
                     let bytes;
                     syn::parenthesized!(bytes in meta.input);
                     let bytes: LitInt = bytes.parse()?;
@@ -97,9 +103,12 @@ impl Struct {
                     if !align.is_power_of_two() || align > 1 << 16 {
                         return Err(syn::Error::new(bytes.span(), "write a power of two up to 65536"));
                     }
-                    self.min_align = self.min_align.max(align);
+                    match is_packed {
+                        true => self.packing = Some(align),
+                        false => self.min_align = self.min_align.max(align),
+                    }
                 } else if !meta.path.is_ident("C") {
-                    return Err(meta.error("a class has the C++ layout and takes only `#[repr(align(N))]`; remove this"));
+                    return Err(meta.error("a class has the C++ layout and takes only `align(N)` and `packed(N)`; remove this"));
                 }
                 Ok(())
             }));

@@ -1,0 +1,176 @@
+//! Turns C++ headers into declarations for `vtable-rt`, with libclang.
+//!
+//! In a build script:
+//!
+//! ```no_run
+//! fn main() -> Result<(), vtable_import::Error> {
+//!     vtable_import::Import::new("sdk/listener.h").class("net::Listener").build("sdk")
+//! }
+//! ```
+//!
+//! The crate then has `include!(concat!(env!("OUT_DIR"), "/sdk.rs"));`. Anywhere else:
+//!
+//! ```
+//! let import = vtable_import::Import::new("exception").class("std::exception").generate()?;
+//! assert!(import.rust.contains("pub struct exception"));
+//! # Ok::<(), vtable_import::Error>(())
+//! ```
+
+mod ast;
+mod build_script;
+mod check;
+mod error;
+mod expectation;
+mod model;
+mod rust;
+mod shim;
+
+use check::Declarations;
+pub use error::Error;
+use model::Model;
+use std::path::PathBuf;
+
+/// What to import, and how to parse it.
+#[derive(Clone, Debug)]
+#[must_use = "an import does nothing until `build` or `generate` is called"]
+pub struct Import {
+    headers: Vec<PathBuf>,
+    classes: Vec<String>,
+    opaque: Vec<String>,
+    checked: Vec<PathBuf>,
+    clang_args: Vec<String>,
+    target: Option<String>,
+    compile_commands: Option<PathBuf>,
+    /// What the C++ compiler of a build script is given anyway.
+    compiler_args: Vec<String>,
+}
+
+/// The result of an import.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The declarations, or in a check the assertions.
+    pub rust: String,
+    /// C++ to compile and link, if an imported member is inline and may have no symbol.
+    pub shim: Option<String>,
+    /// How many members need the shim.
+    pub shim_members: usize,
+    /// Every file that the result depends on.
+    pub files: Vec<PathBuf>,
+}
+
+impl Import {
+    /// Starts with a header: a path, or a name on the include path such as `leveldb/db.h`.
+    pub fn new(header: impl Into<PathBuf>) -> Self {
+        Self {
+            headers: vec![header.into()],
+            classes: Vec::new(),
+            opaque: Vec::new(),
+            checked: Vec::new(),
+            clang_args: Vec::new(),
+            target: None,
+            compile_commands: None,
+            compiler_args: Vec::new(),
+        }
+    }
+
+    /// Adds a header, which is parsed after the earlier ones.
+    pub fn header(mut self, header: impl Into<PathBuf>) -> Self {
+        self.headers.push(header.into());
+        self
+    }
+
+    /// Imports a class: `ns::Name`, a typedef, an instance such as `Box<int>`, or all that start
+    /// with a prefix, as in `ns::*`. The namespaces are optional if the name is unique.
+    pub fn class(mut self, name: impl Into<String>) -> Self {
+        self.classes.push(name.into());
+        self
+    }
+
+    /// Keeps only the size of a class that would be imported along with the others.
+    pub fn opaque(mut self, name: impl Into<String>) -> Self {
+        self.opaque.push(name.into());
+        self
+    }
+
+    /// Checks the hand-written `extern` classes in a Rust file, instead of importing any.
+    ///
+    /// A missing base or virtual method is an error. The output asserts sizes, offsets and slots,
+    /// and is meant to be included at the end of that file.
+    pub fn check(mut self, rust_file: impl Into<PathBuf>) -> Self {
+        self.checked.push(rust_file.into());
+        self
+    }
+
+    /// Adds arguments for clang, such as `-Iinclude` or `-std=c++20`.
+    pub fn clang_args(mut self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.clang_args.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets the target triple. It defaults to Cargo's in [`build`](Self::build), and else the host.
+    pub fn target(mut self, triple: impl Into<String>) -> Self {
+        self.target = Some(triple.into());
+        self
+    }
+
+    /// Takes include paths, macros and language options from a `compile_commands.json`, given as the
+    /// file or its folder. The command of the source file most like the first header counts.
+    pub fn compile_commands(mut self, path: impl Into<PathBuf>) -> Self {
+        self.compile_commands = Some(path.into());
+        self
+    }
+
+    /// Runs the import, and writes nothing.
+    ///
+    /// libclang reports slots only on standard output, so that is redirected meanwhile. Other
+    /// threads wait to print, and must not start a process that inherits it.
+    ///
+    /// # Errors
+    /// If libclang is missing, a header does not parse, a class is unknown, or a check fails.
+    pub fn generate(&self) -> Result<Output, Error> {
+        self.run().map(|(output, _)| output)
+    }
+
+    /// Also returns the arguments that the shim needs.
+    fn run(&self) -> Result<(Output, Vec<String>), Error> {
+        self.validate()?;
+        let declarations = Declarations::read(&self.checked)?;
+        let classes = [self.classes.clone(), declarations.cpp_names()].concat();
+        let header = self.headers[0].file_name().unwrap_or_default().to_string_lossy();
+        let ((rust, shim), mut files, arguments) = ast::session::read(self, &classes, |ast| {
+            let Some(model) = Model::new(ast, &self.opaque)? else { return Ok(None) };
+            Ok(Some(match self.checked.is_empty() {
+                true => rust::write(&model, &header),
+                false => (declarations.check(&model)?, shim::Shim::default()),
+            }))
+        })?;
+        files.extend(self.checked.iter().cloned());
+        files.extend(self.compile_commands.as_deref().map(ast::arguments::database_file));
+        let (shim_members, shim) = (shim.len(), shim.render(&self.headers));
+        Ok((Output { rust, shim, shim_members, files }, arguments))
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        for header in &self.headers {
+            // Neither clang's `-include` nor an `#include` can escape these.
+            if ast::session::text(header)?.contains(['"', '\n', '\r']) {
+                return Err(Error::new(format!("C++ cannot include {header:?}; rename it")));
+            }
+        }
+        match (self.classes.is_empty(), self.checked.is_empty()) {
+            (true, true) => Err(Error::new("name a class to import, or a Rust file to check")),
+            (false, false) => {
+                Err(Error::new("a check takes its classes from the Rust file; name none"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// FNV-1a. It ends up in names, which must not change with the compiler.
+fn stable_hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}

@@ -1,0 +1,101 @@
+//! Enums, typedefs, constants and opaque types.
+
+use super::{
+    Writer,
+    docs::docs,
+    modules::{foreign, identifier, unique},
+    types::opaque_bytes,
+};
+use crate::{
+    ast::{is_complete, is_record, names, type_of},
+    model::parts::measure,
+};
+use clang::{Entity, EntityKind, EvaluationResult, TypeKind};
+use std::collections::BTreeSet;
+
+/// `#[derive(…)]` with `CppType` and these derives of Rust's prelude.
+pub fn derive(standard: &[&str]) -> String {
+    let standard = standard.iter().map(|name| foreign(&format!("core::prelude::v1::{name}")));
+    let all: Vec<_> = [foreign("vtable_rt::CppType")].into_iter().chain(standard).collect();
+    format!("#[derive({})]\n", all.join(", "))
+}
+
+impl<'tu> Writer<'_, 'tu> {
+    /// A struct with constants, because a C++ enum may hold any value of its type.
+    pub fn enumeration(&mut self, declaration: Entity<'tu>, name: &str) -> String {
+        let Some(underlying) = declaration.get_enum_underlying_type() else { return String::new() };
+        let mut text = docs("", declaration, &[]);
+        text += &derive(&["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"]);
+        text +=
+            &format!("#[repr(transparent)]\npub struct {name}(pub {});\n", self.stored(underlying));
+        let (mut constants, mut taken) = (String::new(), BTreeSet::new());
+        for (constant, value) in self.enumerators(declaration) {
+            let own = unique(&mut taken, identifier(constant.get_name().unwrap_or_default()));
+            constants += &docs("    ", constant, &[]);
+            constants += &format!("    pub const {own}: Self = Self({value});\n");
+        }
+        if !constants.is_empty() {
+            text += &format!("\nimpl {name} {{\n{constants}}}\n");
+        }
+        text
+    }
+
+    /// Each enumerator with its value, as a literal of the underlying type.
+    pub fn enumerators(&mut self, declaration: Entity<'tu>) -> Vec<(Entity<'tu>, String)> {
+        let constants = declaration.get_children().into_iter();
+        let value = |constant: Entity<'tu>| {
+            let value = constant.get_enum_constant_value()?.0;
+            Some((constant, self.literal(declaration.get_enum_underlying_type()?, value.into())?))
+        };
+        constants
+            .filter(|it| it.get_kind() == EntityKind::EnumConstantDecl)
+            .filter_map(value)
+            .collect()
+    }
+
+    pub fn typedef(&mut self, typedef: Entity<'tu>, name: &str) -> String {
+        let Some(underlying) = typedef.get_typedef_underlying_type() else { return String::new() };
+        let docs = docs("", typedef, &[]);
+        // Unlike an alias, a `use` can name a base, and call a tuple struct.
+        let declaration = underlying.get_canonical_type().get_declaration();
+        let declaration =
+            declaration.filter(|it| is_record(*it) || it.get_kind() == EntityKind::EnumDecl);
+        match declaration.map(|it| it.get_definition().unwrap_or(it.get_canonical_entity())) {
+            Some(named) => {
+                let path = self.path(named);
+                let start = if path.starts_with("super::") { "" } else { "self::" };
+                format!("{docs}pub use {start}{path} as {name};\n")
+            }
+            None => format!("{docs}pub type {name} = {};\n", self.stored(underlying)),
+        }
+    }
+
+    /// The value of a constant, or of a field's initialiser.
+    pub fn value_of(&mut self, variable: Entity<'tu>) -> Option<String> {
+        let ty = type_of(variable);
+        let is_float =
+            matches!(ty.get_canonical_type().get_kind(), TypeKind::Float | TypeKind::Double);
+        match variable.evaluate()? {
+            EvaluationResult::SignedInteger(value) => self.literal(ty, value.into()),
+            EvaluationResult::UnsignedInteger(value) => self.literal(ty, value.into()),
+            EvaluationResult::Float(value) if is_float && value.is_finite() => {
+                Some(format!("{value:?}"))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn opaque(&mut self, class: Entity<'tu>, name: &str, reason: Option<&str>) -> String {
+        let cpp = names::without_place(&names::spelled(class));
+        let note = match reason {
+            Some(reason) => format!("`{cpp}` is opaque: {reason}."),
+            None if is_complete(class) => {
+                format!("`{cpp}` is opaque. Import it by name to get its members.")
+            }
+            None => format!("`{cpp}` is incomplete in the header, and has no size."),
+        };
+        let (size, align) = if is_complete(class) { measure(type_of(class)) } else { (0, 1) };
+        let (docs, bytes) = (docs("", class, &[note]), opaque_bytes(size, align));
+        format!("{docs}#[repr(C)]\npub struct {name}({bytes});\n")
+    }
+}
