@@ -6,7 +6,7 @@
 use crate::{
     Upcast,
     route::{Reader, Route},
-    thunk::{Adjustment, Shift, Thunk},
+    thunk::{Adjustment, Thunk},
 };
 use core::{arch::asm, marker::PhantomData, ptr};
 
@@ -18,21 +18,23 @@ impl<Own, Inherited> Returns<Own, Inherited> {
     pub const NEW: Self = Self(PhantomData);
 }
 
+/// The conversion between two spellings of one type, which need not be a class.
+pub struct Identity;
+/// The conversion to a base.
+pub struct ToItsBase;
+
 impl<T> Returns<T, T> {
-    /// Two spellings of one type, which need not be a class.
-    pub fn conversion(self) -> Shift<0> {
-        Shift
+    /// Says which conversion it is.
+    pub fn conversion(self) -> PhantomData<(*mut T, *mut T, Identity)> {
+        PhantomData
     }
 }
 
 /// What method lookup falls back to where the types differ.
 pub trait ToBase<Own, Inherited>: Sized {
-    /// The upcast.
-    fn conversion(self) -> impl Thunk
-    where
-        Own: Covariant<Inherited>,
-    {
-        Returns::<Own, Inherited>::NEW
+    /// Says which conversion it is.
+    fn conversion(self) -> PhantomData<(*mut Own, *mut Inherited, ToItsBase)> {
+        PhantomData
     }
 }
 
@@ -42,21 +44,47 @@ impl<Own, Inherited> ToBase<Own, Inherited> for Returns<Own, Inherited> {}
     message = "this override returns `{Self}`, which does not convert to the `{Inherited}` of the method that it overrides",
     label = "return `{Inherited}`, or a class that has it as a base exactly once"
 )]
-pub trait Covariant<Inherited> {
+pub trait Covariant<Inherited, Via> {
     const ROUTE: Route;
 }
 
 #[diagnostic::do_not_recommend]
-impl<Own: Upcast<Inherited>, Inherited> Covariant<Inherited> for Own {
+impl<T> Covariant<T, Identity> for T {
+    const ROUTE: Route = Route::HERE;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Own: Upcast<Inherited>, Inherited> Covariant<Inherited, ToItsBase> for Own {
     const ROUTE: Route = Route::to(Own::RECORD, Own::SUBOBJECT);
 }
 
-impl<Own: Covariant<Inherited>, Inherited> Thunk for Returns<Own, Inherited> {
-    const ADJUSTMENT: Adjustment = Adjustment::new(0, 0, Own::ROUTE);
+/// The route of a conversion.
+pub const fn route_of<Own: Covariant<Inherited, Via>, Inherited, Via>(
+    _: fn() -> PhantomData<(*mut Own, *mut Inherited, Via)>,
+) -> Route {
+    Own::ROUTE
+}
+
+/// A class whose method number `METHOD` has a result that converts to that of subobject `BASE`.
+///
+/// # Safety
+/// The route must be that of the conversion.
+pub unsafe trait Converts<const METHOD: usize, const BASE: usize> {
+    /// The way from one result to the other.
+    const ROUTE: Route;
+}
+
+/// That conversion as a [`Thunk`].
+pub struct Converted<T, const METHOD: usize, const BASE: usize>(PhantomData<T>);
+
+impl<T: Converts<METHOD, BASE>, const METHOD: usize, const BASE: usize> Thunk
+    for Converted<T, METHOD, BASE>
+{
+    const ADJUSTMENT: Adjustment = Adjustment::new(0, 0, T::ROUTE);
 }
 
 /// Whether the conversion makes the ABI add a slot.
-pub const fn moves_pointer<Conversion: Thunk>(_: fn() -> Conversion) -> bool {
+pub const fn moves_pointer<Conversion: Thunk>() -> bool {
     let route = Conversion::ADJUSTMENT.route();
     route.is_virtual() || route.offset != 0
 }

@@ -130,7 +130,9 @@ pub mod __private {
     };
     pub use crate::construct::member::{Convert, member};
     pub use crate::construct::{check_entry_order, never};
-    pub use crate::covariance::{Pointer, Returns, ToBase, moves_pointer};
+    pub use crate::covariance::{
+        Converted, Converts, Pointer, Returns, ToBase, moves_pointer, route_of,
+    };
     pub use crate::cpp_type::{
         CppDefaults, EmptyRecord, MustBeCppType, Travels, check_argument, check_record,
         must_be_trivial, reinterpret,

@@ -75,6 +75,6 @@ impl<
 }
 
 /// The `ENTRY` and `OFFSET` of the [`Adjust`] that converts a covariant result alike.
-pub const fn conversion_parts<Conversion: Thunk>(_: fn() -> Conversion) -> (i32, usize) {
+pub const fn conversion_parts<Conversion: Thunk>() -> (i32, usize) {
     (Conversion::ADJUSTMENT.then.entry, Conversion::ADJUSTMENT.then.offset)
 }

@@ -5,8 +5,9 @@ use crate::{
     model::{Model, Words},
     tokens::located,
 };
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
 use vtable_abi::tables::{Member, Position};
 
 /// Numbers the words of a class, given an expression for its `EXTRAS`.
@@ -72,8 +73,8 @@ impl<'a> Numbering<'a> {
 }
 
 impl Model {
-    /// A closure whose result type converts the result of one method to that of another, unless
-    /// they are known to be the same.
+    /// The `Thunk` type that converts the result of one method to that of another, unless they are
+    /// known to be the same.
     pub(super) fn conversion(
         &self,
         from: Member,
@@ -83,33 +84,37 @@ impl Model {
         let [own, other] =
             [from, to].map(|it| &self.ancestry.hierarchy[it.class].methods[it.method]);
         own.may_be_covariant_with(other).then(|| {
-            let method = self.block.methods.get(from.method).filter(|_| from.subobject == 0);
-            let span = method.map_or(&self.class.ident, |method| &method.ident).span();
-            self.conversion_of(&own.key, &class_of(from.subobject), &class_of(to.subobject), span)
+            let (runtime, class, method) = (&self.runtime, class_of(from.subobject), from.method);
+            let base = self.object().within(from.subobject, to.subobject);
+            quote!(#runtime::Converted<#class, #method, #base>)
         })
     }
+}
 
-    /// The same for the method `key` of two classes. rustc reports a mistake once per span.
-    pub(super) fn conversion_of(
-        &self,
-        key: &str,
-        from: &TokenStream,
-        to: &TokenStream,
-        span: Span,
-    ) -> TokenStream {
-        let [returns, signature] = ["returns", "signature"].map(|role| {
-            let mut name = hidden_name(role, key);
-            name.set_span(span);
-            name
-        });
-        let (runtime, from, to) = (&self.runtime, located(from, span), located(to, span));
-        let call = quote_spanned!(span=> <#from>::#returns(<#to>::#signature).conversion());
-        quote!(|| {
-            #[allow(unused_imports)]
-            use #runtime::ToBase as _;
-            #call
-        })
+/// Has rustc infer and check each conversion, once.
+fn conversions(model: &Model) -> TokenStream {
+    let (runtime, mut impls) = (&model.runtime, TokenStream::new());
+    for (index, (method, resolved)) in model.block.methods.iter().zip(&model.resolved).enumerate() {
+        let bases = resolved.covariant().map(|(base, inner)| model.subobject_within(base, inner));
+        for base in BTreeSet::from_iter(bases) {
+            let [returns, signature] =
+                ["returns", "signature"].map(|it| hidden_name(it, &resolved.summary.key));
+            let (header, class) = (
+                model.impl_for_block(quote!(#runtime::Converts<#index, #base> for)),
+                model.class_of(base),
+            );
+            let inferred = quote!(Self::#returns(<#class>::#signature).conversion());
+            let route = located(quote!(#runtime::route_of(|| #inferred)), method.ident.span());
+            impls.extend(quote!(unsafe #header {
+                const ROUTE: #runtime::Route = {
+                    #[allow(unused_imports)]
+                    use #runtime::ToBase as _;
+                    #route
+                };
+            }));
+        }
     }
+    impls
 }
 
 /// Whether a covariant slot has to exist.
@@ -133,12 +138,17 @@ fn is_needed(model: &Model, Position { table, slot: index }: Position) -> TokenS
     };
     let from = table.slots.iter().map(|slot| slot.declared).find(is_alike).unwrap_or(slot.declared);
     match model.conversion(from, overridden.declared, |at| model.static_class_of(at)) {
-        Some(conversion) => quote!(#runtime::moves_pointer(#conversion)),
+        Some(conversion) => quote!(#runtime::moves_pointer::<#conversion>()),
         None => quote!(false),
     }
 }
 
-pub fn expand(model: &Model) -> Option<TokenStream> {
+pub fn expand(model: &Model) -> TokenStream {
+    let (conversions, extras) = (conversions(model), extras(model));
+    quote!(#conversions #extras)
+}
+
+fn extras(model: &Model) -> Option<TokenStream> {
     let Model { runtime, words, .. } = model;
     words.extras.first()?;
     let extras = words.extras.iter().map(|&position| {

@@ -80,7 +80,7 @@ impl Filling {
         match (class(), conversion) {
             (class, Some(conversion)) => {
                 let name = hidden_name("converted", key);
-                quote!(<#class>::#name::<#step, _>(#conversion))
+                quote!(<#class>::#name::<#step, #conversion>())
             }
             (class, None) => {
                 let name = hidden_name("slot", key);

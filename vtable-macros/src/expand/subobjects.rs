@@ -27,13 +27,18 @@ impl Model {
         path_to(&self.object(), subobject).fold(quote!(Self), step)
     }
 
-    /// The same for a subobject of a direct base, as that base's class numbers it.
-    pub(super) fn class_within(&self, base: usize, inner: usize) -> TokenStream {
+    /// Our number for a subobject of a direct base, given that of the base's class.
+    pub(super) fn subobject_within(&self, base: usize, inner: usize) -> usize {
         let object = self.object();
-        self.class_of(object.bases(0).nth(base).map_or(0, |base| object.embed(base, inner)))
+        object.bases(0).nth(base).map_or(0, |base| object.embed(base, inner))
     }
 
-    /// The same where there is no `Self`. Only a base's type is free of type parameters.
+    /// The type of such a subobject.
+    pub(super) fn class_within(&self, base: usize, inner: usize) -> TokenStream {
+        self.class_of(self.subobject_within(base, inner))
+    }
+
+    /// The type of a subobject where there is no `Self`. Only a base's type is free of type parameters.
     pub(super) fn static_class_of(&self, subobject: usize) -> TokenStream {
         let (runtime, object) = (&self.runtime, self.object());
         let mut path = path_to(&object, subobject);

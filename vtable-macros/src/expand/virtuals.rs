@@ -296,35 +296,17 @@ impl<'a> Virtual<'a> {
         let (runtime, name, ty) =
             (&self.model.runtime, self.hidden_name("signature"), self.call.as_type());
         let (ty, span) = (quote!(#runtime::Signature<#ty>), self.method.ident.span());
-        let (mut same, mut covariant) = (Vec::new(), Vec::new());
-        for &((base, inner), result) in &self.model.resolved[self.index].overridden {
+        let mut checks = self.model.resolved[self.index].invariant().map(|(base, inner)| {
             let class = self.model.class_within(base, inner);
-            if self.differs_from(result) {
-                covariant.push(self.model.conversion_of(
-                    &self.method.name(),
-                    &quote!(Self),
-                    &class,
-                    span,
-                ));
-            } else {
-                same.push(quote_spanned!(span=> <#class>::#name.overridden()));
-            }
-        }
-        let first = same.pop().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
+            quote_spanned!(span=> <#class>::#name.overridden())
+        });
+        let first = checks.next().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
         let returns = self.returns_function();
-        quote!(pub const #name: #ty = { #(let _ = #covariant;)* #(let _: #ty = #same;)* #first }; #returns)
-    }
-
-    fn differs_from(&self, inherited: u64) -> bool {
-        let own = self.model.resolved[self.index].summary.result;
-        own != inherited && own != 0 && inherited != 0
+        quote!(pub const #name: #ty = { #(let _: #ty = #checks;)* #first }; #returns)
     }
 
     fn is_covariant(&self) -> bool {
-        self.model.resolved[self.index]
-            .overridden
-            .iter()
-            .any(|&(_, result)| self.differs_from(result))
+        self.model.resolved[self.index].covariant().next().is_some()
     }
 
     /// Has rustc infer what an overridden method's result points to, and check the rest.
@@ -413,7 +395,7 @@ impl<'a> Virtual<'a> {
         if self.is_covariant() {
             let (name, entry) = (self.hidden_name("converted"), self.entry_name(Return::Converted));
             let address = address(quote!(Self::#entry::<__Step, __Conversion> as *const ()));
-            items.extend(quote!(pub const fn #name<__Step: #runtime::Thunk, __Conversion: #runtime::Thunk>(_: fn() -> __Conversion) -> *const () { #address }));
+            items.extend(quote!(pub const fn #name<__Step: #runtime::Thunk, __Conversion: #runtime::Thunk>() -> *const () { #address }));
         }
         items
     }

@@ -21,6 +21,22 @@ pub struct Resolved {
     pub lacks_slot: bool,
 }
 
+impl Resolved {
+    /// The overridden declarations whose results may point to another class than its own.
+    pub fn covariant(&self) -> impl Iterator<Item = Within> {
+        self.overridden.iter().filter(|it| self.differs_from(it.1)).map(|it| it.0)
+    }
+
+    /// The others, whose signatures must be the same.
+    pub fn invariant(&self) -> impl Iterator<Item = Within> {
+        self.overridden.iter().filter(|it| !self.differs_from(it.1)).map(|it| it.0)
+    }
+
+    fn differs_from(&self, inherited: u64) -> bool {
+        self.summary.result != inherited && self.summary.result != 0 && inherited != 0
+    }
+}
+
 pub fn resolve(
     methods: &mut Vec<Method>,
     class: &Struct,

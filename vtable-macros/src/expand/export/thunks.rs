@@ -193,11 +193,9 @@ impl Writer<'_> {
         function: &TokenStream,
     ) {
         let (runtime, ty, size) = (&self.model.runtime, &step.ty, self.model.target.pointer_size());
-        let [entry, offset] = [quote!(0), quote!(1)].map(|part| {
-            quote!({ #[allow(unused_imports)] use #runtime::ToBase as _; #runtime::conversion_parts(#conversion).#part })
-        });
-        let function =
-            self.operand(quote!(sym #function::<#ty, #runtime::Adjust<0, 0, 0, #entry, #offset>>));
+        let [entry, offset] = [quote!(0), quote!(1)]
+            .map(|part| quote!(#runtime::conversion_parts::<#conversion>().#part));
+        let function = self.operand(quote!(sym #function::<#ty, #conversion>));
         let below = self.operand(quote!(const (#entry).unsigned_abs() as usize * #size));
         let fixed = self.operand(quote!(const #offset));
         for (directive, below) in
