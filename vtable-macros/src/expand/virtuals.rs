@@ -248,7 +248,7 @@ impl<'a> Virtual<'a> {
         let Method { ident, body, link_name, .. } = self.method;
         let vis = self.body_visibility();
         let (name, runtime) = (direct::body_name(ident), &self.model.runtime);
-        let hide = quote!(#[doc(hidden)] #[allow(dead_code, non_snake_case, improper_ctypes_definitions, private_interfaces, unreachable_pub, clippy::missing_safety_doc, clippy::unused_self)]);
+        let hide = quote!(#[doc(hidden)] #[allow(dead_code, non_snake_case, improper_ctypes_definitions, private_interfaces, unreachable_pub, clippy::missing_safety_doc, clippy::too_many_arguments, clippy::unused_self)]);
         if let Some(body) = body {
             let abi = if self.fits_slot() { self.call.abi() } else { quote!() };
             let parameters = self

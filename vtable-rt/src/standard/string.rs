@@ -172,7 +172,7 @@ impl<L: Library> CppStringCell<L> {
 pub struct StringView<'a, L: Library> {
     /// The address and the length, in the library's order.
     words: [*const u8; 2],
-    borrow: PhantomData<(&'a [u8], fn() -> L)>,
+    borrow: PhantomData<(&'a [u8], L)>,
 }
 
 // SAFETY: it is a C struct of two words. The derive would have rustc suggest it for every wrong type.
