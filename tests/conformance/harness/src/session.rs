@@ -238,19 +238,24 @@ impl Session {
 
     fn demand(&self, class: ClassId, step: &Step, side: Side, excuse: Option<Excuse>) -> Demand {
         let is_in_cpp = |class: ClassId| self.family[class].kind == Kind::Cpp;
+        let cpp_parts = || self.family.all_parts(self.subject.get()).into_iter().any(is_in_cpp);
         let demand = match excuse {
             _ if side == Side::Twin => Demand::Standard,
             None => Demand::SameAsCpp,
             Some(excuse) => excuse.demand(Involved {
                 rust_drives: side == Side::Rust,
                 cpp_level: is_in_cpp(class),
-                cpp_parts: self.family.all_parts(self.subject.get()).into_iter().any(is_in_cpp),
+                cpp_parts: cpp_parts(),
             }),
         };
         // Safe code declares a POD, so Rust's casts may not trust its name in C++'s RTTI.
         let is_to_pod =
             matches!(step.operation, Operation::Cast(to) if self.family[to].kind == Kind::Pod);
-        let may_miss = is_to_pod && side == Side::Rust && is_in_cpp(class);
+        let has_virtual_bases = self.plans[class].object.virtual_bases().next().is_some();
+        let in_construction_table =
+            || self.level.get().is_some() && has_virtual_bases && cpp_parts();
+        let may_miss =
+            is_to_pod && side == Side::Rust && (is_in_cpp(class) || in_construction_table());
         if may_miss && demand != Demand::Nothing { Demand::Sound } else { demand }
     }
 
