@@ -11,14 +11,19 @@ use std::{
     process::{Command, Output},
 };
 
-/// Errors with which a C++ compiler refuses valid C++, and the reason to count them under.
-const REFUSALS: [(&str, &str); 1] =
-    [("introduced via covariant thunks", "the Microsoft ABI cannot express a covariant diamond")];
+/// Errors with which a compiler may refuse valid C++, and the reason to count them under.
+const REFUSALS: [(&str, &str); 2] = [
+    ("introduced via covariant thunks", "clang-cl refuses a covariant diamond"),
+    (
+        "the Microsoft ABI cannot give one virtual base the covariant results",
+        "we refuse a covariant diamond that clang-cl accepts",
+    ),
+];
 
 #[derive(Clone)]
 pub enum Verdict {
     Passed(Counts),
-    /// C++ cannot compile it, for this reason.
+    /// The ABI cannot express it, for this reason.
     Refused(&'static str),
     Failed(Failure),
 }
@@ -152,7 +157,9 @@ fn blame(errors: &str) -> Result<BTreeMap<usize, Verdict>, String> {
     for (at, line) in lines.iter().enumerate() {
         let Some(found) = name.captures(line) else { continue };
         let number: usize = found[1].parse().unwrap();
-        if let Some((_, reason)) = REFUSALS.iter().find(|(error, _)| line.contains(error)) {
+        // rustc names the file on the line after the error.
+        let error = lines[at.saturating_sub(usize::from(line.starts_with("-->")))];
+        if let Some((_, reason)) = REFUSALS.iter().find(|(known, _)| error.contains(known)) {
             verdicts.insert(number, Verdict::Refused(reason));
         }
         verdicts.entry(number).or_insert_with(|| {
