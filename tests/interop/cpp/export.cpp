@@ -129,7 +129,10 @@ Shape* export_new_circle() { return new Circle; }
 Named* export_new_tile() { return new Tile; }
 Named* export_new_twins() { return new Twins; }
 Square* export_new_square() { return new Square(1, 3); }
-void export_delete(Named* named, bool globally) { globally ? ::delete named : delete named; }
+// clang gives `::delete` the size of the static type, so that has to be the class.
+void export_delete(Named* named, bool globally) {
+    globally ? ::delete static_cast<Square*>(named) : delete named;
+}
 
 void export_call_everything() {
     Tile tile;
