@@ -142,7 +142,7 @@ pub mod __private {
         Dying, complete_destructor, deleting_destructor, has_quiet_fields,
         scalar_deleting_destructor,
     };
-    pub use crate::export::Export;
+    pub use crate::export::*;
     pub use crate::heap::{OperatorDelete, OperatorNew};
     pub use crate::info::{BaseInfo, ClassInfo};
     pub use crate::level::{

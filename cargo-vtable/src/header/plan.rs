@@ -142,12 +142,33 @@ impl<'a> Plan<'a> {
             }
             _ => None,
         };
-        let Some(ty) = ty else { return Ok(None) };
+        let Some(mut ty) = ty else { return Ok(None) };
+        if let Some(wrong) = self.correct_keywords(&mut ty) {
+            ensure!(
+                !(owner.head.has("exported") && owner.head.has("microsoft")),
+                "Microsoft's symbols record keywords; write `{} {wrong}` in the `signature` of `{name}`",
+                wrong.keyword.spelling()
+            );
+        }
         if let (Some(id), "field") = (self.id_of(&ty), &*line.kind) {
             self.define(id)?;
         }
         self.mention(&ty);
         Ok(Some(ty))
+    }
+
+    /// Gives the names in a stated signature the keywords of their types. Returns one that changed.
+    fn correct_keywords(&self, ty: &mut Type) -> Option<Name> {
+        let mut changed = None;
+        ty.change_names(&mut |name| {
+            let mut named = self.built.types.values().filter(|it| !is_alias(it)).map(|it| &it.name);
+            let known = named.find(|it| name.private.is_none() && it.path == name.path);
+            if let Some(known) = known.filter(|known| known.keyword != name.keyword) {
+                name.keyword = known.keyword;
+                changed = Some(known.clone());
+            }
+        });
+        changed
     }
 
     fn base(&mut self, id: u64) -> Result<Type> {

@@ -192,7 +192,7 @@ pub fn class(model: &Model) -> Option<TokenStream> {
     writer.number("natural", quote!(::core::mem::align_of::<u64>()));
     writer.value("alignas", class.min_align);
     writer.flag("object", true).flag("final", flags.is_final).flag("extern", flags.is_extern);
-    writer.flag("exported", flags.is_exported);
+    writer.flag("exported", flags.is_exported).flag("microsoft", flags.is_microsoft);
     if flags.is_extern {
         return Some(writer.finish(summary.id, header));
     }

@@ -97,7 +97,9 @@ pub fn declarations<'a>(
             Ok(names::Type::Function(stated)) => complete(*stated, method, &signature, namer),
             _ => complete(unstated(&signature), method, &signature, namer),
         };
-        if let Some(cpp_signature) = errors.keep(cpp_signature) {
+        if let Some(cpp_signature) =
+            errors.keep(cpp_signature.and_then(|it| check_filled(it, method)))
+        {
             found.push(Declaration {
                 index,
                 method,
@@ -155,17 +157,41 @@ fn complete(
     }
     namer.enter(method);
     for (ty, parameter) in stated.parameters.iter_mut().zip(&signature.parameters) {
-        if ty.is_placeholder() {
-            *ty = spell(&parameter.ty, namer).ty;
-        }
+        fill(ty, &parameter.ty, namer);
     }
     match &signature.output {
         _ if signature.is_constructor() => stated.result = names::Type::VOID,
-        _ if !stated.result.is_placeholder() => {}
-        Some(output) => stated.result = spell(output, namer).ty,
-        None => stated.result = names::Type::VOID,
+        Some(output) => fill(&mut stated.result, output, namer),
+        None => fill(&mut stated.result, &syn::parse_quote!(()), namer),
     }
     Ok(stated)
+}
+
+fn check_filled(signature: names::Signature, method: &Method) -> syn::Result<names::Signature> {
+    let mut is_filled = true;
+    for ty in signature.parameters.iter().chain([&signature.result]) {
+        ty.visit_names(&mut |name| is_filled &= name.path != [names::Part::plain("_")]);
+    }
+    let message = "a `_` in `signature` stands for a whole type, or for what one `*` or `&` points to; spell out the others";
+    if is_filled { Ok(signature) } else { Err(syn::Error::new(method.ident.span(), message)) }
+}
+
+/// `_` is the whole type, and the `_` of `_&` or `const _*` is what it points to.
+fn fill(stated: &mut names::Type, rust: &Type, namer: &mut dyn Namer) {
+    use names::Type::{Pointer, Reference, RvalueReference};
+    match stated {
+        _ if stated.is_placeholder() => *stated = spell(rust, namer).ty,
+        Pointer(to) | Reference(to) | RvalueReference(to)
+            if to.unqualified().1.is_placeholder() =>
+        {
+            let pointee = match spell(rust, namer).ty {
+                Pointer(pointee) | Reference(pointee) => *pointee,
+                other => other,
+            };
+            **to = pointee.unqualified().1.clone().qualified(to.unqualified().0);
+        }
+        _ => {}
+    }
 }
 
 /// Whether the type is written as the class itself.

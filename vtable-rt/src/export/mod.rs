@@ -13,7 +13,4 @@ mod windows;
 #[cfg(not(windows))]
 pub use unix::Export;
 #[cfg(windows)]
-pub use windows::Export;
-
-// SAFETY: it points only to code and to data that nothing writes.
-unsafe impl Sync for Export {}
+pub use windows::{Export, Lineage};

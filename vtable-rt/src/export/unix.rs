@@ -12,6 +12,9 @@ pub struct Export {
     pub owner: *const *const u8,
 }
 
+// SAFETY: it points only to data that nothing writes once the program runs.
+unsafe impl Sync for Export {}
+
 impl Export {
     /// Whether `record` describes this very class.
     ///

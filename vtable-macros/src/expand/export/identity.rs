@@ -1,5 +1,6 @@
 //! How casts recognise an exported class inside a subclass that C++ defines.
 
+use super::lifetime::destructor_member;
 use crate::{
     expand::{assembly, function::symbol_address},
     model::Model,
@@ -8,8 +9,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use std::ffi::CString;
 use vtable_abi::{
-    Os,
-    names::{Identity, Special},
+    ClassId, Os,
+    names::{Identity, MemberName, Variant},
     rtti::Rtti,
 };
 
@@ -23,13 +24,27 @@ pub fn identity(model: &Model) -> TokenStream {
     quote!(::core::option::Option::Some(&#runtime::Export { #fields }))
 }
 
+fn type_name(model: &Model, class: ClassId) -> CString {
+    CString::new(model.ancestry.hierarchy[class].name.type_name(model.target)).unwrap_or_default()
+}
+
 fn windows(model: &Model) -> TokenStream {
-    let name = &model.ancestry.hierarchy[model.id].name;
-    let type_name = CString::new(name.type_name(model.target)).unwrap_or_default();
-    let access = model.destructor().map(|(method, _)| method.options.access).unwrap_or_default();
-    let special = Special::Destructor { is_virtual: model.has_virtual_destructor() };
-    let destructor = symbol_address(name.symbol(special, access, model.target));
-    quote!(type_name: #type_name, destructor: #destructor)
+    let (runtime, own) = (&model.runtime, type_name(model, model.id));
+    let destructor = destructor_member(model, MemberName::Destructor(Variant::Base));
+    let destructor = symbol_address(model.member_symbol(destructor));
+    let exported =
+        model.ancestry.hierarchy.ids().filter(|&it| model.ancestry[it].flags.is_exported);
+    let names = exported.map(|class| type_name(model, class));
+    // A DLL keeps what it exports.
+    let symbol = format!("__vtable_lineage_{:016x}", model.own().id);
+    quote! {
+        type_name: {
+            #[unsafe(export_name = #symbol)]
+            #[unsafe(link_section = ".rdata$vtable.export.m")]
+            static LINEAGE: &#runtime::Lineage = &#runtime::Lineage { destructor: #destructor, type_names: &[#(#names),*] };
+            #own
+        }
+    }
 }
 
 fn unix(model: &Model) -> TokenStream {

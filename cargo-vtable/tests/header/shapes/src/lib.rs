@@ -99,7 +99,7 @@ impl Shape {
     pub fn scale_by(&self, by: Point, flags: Flags) -> Point {
         Point { x: by.x * f32::from(flags.0), y: by.y }
     }
-    #[virt(signature = "_(geo::Bounds&, _)")]
+    #[virt(signature = "_(_&, _)")]
     pub fn measure(&self, bounds: *mut Bounds, visit: Option<extern "C" fn(*mut c_void)>) -> Style {
         if bounds.is_null() || visit.is_some() { Style::Hidden } else { Style::Solid }
     }
