@@ -3,6 +3,7 @@
 use crate::compare::paths;
 use crate::model::Model;
 use crate::oracle::{Layout, Oracle, Table};
+use crate::program::{Type, field_name};
 use std::collections::{HashMap, HashSet};
 use vtable_abi::{Abi, ClassId};
 
@@ -30,6 +31,26 @@ pub fn has_disputed_primary(
             .iter()
             .all(|base| base.is_virtual || !hierarchy.is_dynamic(base.class))
         && hierarchy.virtual_bases(class).iter().any(is_disputed)
+}
+
+/// Whether clang has moved a Microsoft member away from an empty object at the very end of the
+/// member before it. That ABI has no such rule, and clang applies it only at offsets below the
+/// size of the largest empty class in sight.
+pub fn separates_members(model: &Model<'_>, clang: &Layout, class: ClassId) -> bool {
+    let fields = model.layouts[class].fields;
+    let is_moved = |&at: &usize| clang.offsets[&field_name(at)] != fields[at].offset;
+    let empties = |at: usize| {
+        match model.program[class].fields[at].element {
+            Type::Class(member) => model.program.needs(member),
+            Type::Scalar(_) => Vec::new(),
+        }
+        .into_iter()
+        .filter(|&part| model.hierarchy.is_empty(part))
+    };
+    model.target.abi == Abi::Microsoft
+        && (0..fields.len()).find(is_moved).is_some_and(|at| {
+            at > 0 && empties(at).any(|empty| empties(at - 1).any(|other| other == empty))
+        })
 }
 
 /// Clang's tables of a class in address order, each Microsoft one with a subobject that has it.

@@ -3,7 +3,7 @@
 
 use crate::compare::{self, Outcome, same};
 use crate::model::Model;
-use crate::oracle::{Clang, Errors};
+use crate::oracle::{Clang, Errors, Oracle};
 use crate::{disputes, program::Program};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Debug};
@@ -96,6 +96,9 @@ pub fn program(
             remaining.remove(class, "refused by both: no unique final overrider");
         } else if disputes::has_disputed_primary(&model, &layouts, class) {
             remaining.remove(class, "set aside: g++ and clang disagree on what is nearly empty");
+        } else if disputes::separates_members(&model, &layouts[&program[class].qualified()], class)
+        {
+            remaining.remove(class, "set aside: clang keeps two empty members apart");
         } else {
             compare::layout(&model, &layouts[&program[class].qualified()], class)
                 .map_err(differs)?;
@@ -114,18 +117,12 @@ pub fn program(
     };
     let mut matched = compare::Matched::new();
     for class in program.ids() {
-        if !remaining.classes.contains(&class) {
-            continue;
+        set_aside_lost_slot(&model, &oracle, class, &mut remaining)?;
+        if remaining.classes.contains(&class) {
+            compare::class(&model, &oracle, class, &mut matched)
+                .map_err(|it| Failure::Differs(class, it))?;
+            count_features(&model, class, remaining.counts);
         }
-        let differs = |difference| Failure::Differs(class, difference);
-        if target.abi == Abi::Microsoft && disputes::loses_a_slot(&model, &oracle, class) {
-            same("its bases' tables agree", true, disputes::bases_agree(&model, &oracle, class))
-                .map_err(differs)?;
-            remaining.remove(class, "set aside: clang loses a base's covariant slot");
-            continue;
-        }
-        compare::class(&model, &oracle, class, &mut matched).map_err(differs)?;
-        count_features(&model, class, remaining.counts);
     }
     Ok(())
 }
@@ -203,10 +200,36 @@ fn needless_refusal(
     {
         // Clang does not check classes in order.
         Err(earlier) => return needless_refusal(model, clang, &earlier, remaining),
-        Ok(oracle) if disputes::bases_agree(model, &oracle, class) => {}
-        Ok(_) => return Err(Failure::Differs(class, "only clang refuses it".into())),
+        Ok(oracle) => {
+            // A base whose table clang has got wrong may be why they disagree.
+            for base in model.program.needs(class).into_iter().filter(|&it| it != class) {
+                set_aside_lost_slot(model, &oracle, base, remaining)?;
+            }
+            if remaining.classes.contains(&class) && !disputes::bases_agree(model, &oracle, class) {
+                return Err(Failure::Differs(class, "only clang refuses it".into()));
+            }
+        }
     }
     remaining.remove(class, "set aside: clang refuses bases whose tables agree");
+    Ok(())
+}
+
+/// Takes out a class whose bases agree on a table that clang then fails to extend.
+fn set_aside_lost_slot(
+    model: &Model<'_>,
+    oracle: &Oracle,
+    class: ClassId,
+    remaining: &mut Remaining<'_>,
+) -> Result<(), Failure> {
+    if model.target.abi == Abi::Microsoft
+        && remaining.classes.contains(&class)
+        && disputes::loses_a_slot(model, oracle, class)
+    {
+        if !disputes::bases_agree(model, oracle, class) {
+            return Err(Failure::Differs(class, "we accept bases that disagree on a table".into()));
+        }
+        remaining.remove(class, "set aside: clang loses a base's covariant slot");
+    }
     Ok(())
 }
 

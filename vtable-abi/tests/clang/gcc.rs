@@ -4,10 +4,11 @@
 use crate::compare::{Outcome, same};
 use crate::examine::{COMPARED, Counts, Failure, Remaining};
 use crate::model::{self, Model};
-use crate::oracle::{Clang, UNUSED};
+use crate::oracle::Clang;
 use crate::{program::Program, slots::View, source};
 use std::{collections::HashMap, fs, process::Command};
 use vtable_abi::rtti::{Datum, Number};
+use vtable_abi::tables::{Position, Slot, Table};
 use vtable_abi::{Abi, Arch, ClassId, Os, Target};
 
 const TARGET: Target = Target { abi: Abi::Itanium, arch: Arch::X86_64, os: Os::Linux };
@@ -166,9 +167,17 @@ fn group(view: &View<'_>, theirs: &[&str], surplus: usize) -> Result<usize, Stri
         let offsets = view.offsets(table).into_iter().skip(if table == 0 { surplus } else { 0 });
         let prefix = theirs.iter().take(point - 1).skip(end).map(|word| number(word));
         same("offsets", Vec::from_iter(offsets.map(Some)), prefix.collect())?;
-        for (entry, word) in entries.iter().zip(&theirs[point..]) {
+        // Nothing calls a slot of a lost primary base. Unlike clang, g++ fills only some of those
+        // that a covariant slot replaces.
+        let mut is_lost = vec![false; entries.len()];
+        let Table { subobject, slots, .. } = &view.tables[table];
+        for (slot, Slot { declared, .. }) in slots.iter().enumerate() {
+            is_lost[view.index(Position { table, slot })] =
+                view.offset(declared.subobject) != view.offset(*subobject);
+        }
+        for ((entry, word), is_lost) in entries.iter().zip(&theirs[point..]).zip(is_lost) {
             // g++ has no destructors in the tables of an object that cannot be deleted.
-            let is_needed = entry.function != UNUSED && !entry.function.contains('~');
+            let is_needed = !is_lost && !entry.function.contains('~');
             nulls += usize::from(is_needed && *word == "0");
         }
         end = point + entries.len();
