@@ -12,6 +12,7 @@ mod inherited;
 mod journal;
 mod layout;
 mod ownership;
+mod partial;
 mod signatures;
 mod tables;
 mod undeclared;

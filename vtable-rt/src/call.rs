@@ -137,6 +137,13 @@ pub trait Callable<'a>: sealed::Sealed {}
 )]
 pub trait Linkable<'a>: sealed::Sealed {}
 
+/// Never implemented: the bound on the `direct!` form of a method that a partial class inherits.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is known only in part, and may have a body of its own for this method",
+    label = "declare the method in `{Self}` too, with `#[overrides]` and no body"
+)]
+pub trait Redeclared<'a>: sealed::Sealed {}
+
 mod sealed {
     pub trait Sealed {}
 }

@@ -81,6 +81,29 @@ pub unsafe trait Class: Storage {
     #[doc(hidden)]
     const GUARD_DESTRUCTOR: bool = false;
 
+    /// Whether the members that a partial class does not declare may start as zeros.
+    #[doc(hidden)]
+    const IS_ZEROED: bool = false;
+
+    /// Resolves what its vptrs and destructor need, so that a failure comes before anything is built.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn prepare() {}
+
+    /// Slot 0 of the table that C++ made for one of its tables, if that comes from a partial class.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn real_table(_table: usize) -> *const Word {
+        core::ptr::null()
+    }
+
+    /// The real index of the slot in [`Self::DELETE`].
+    #[doc(hidden)]
+    #[inline(always)]
+    fn deleting_slot() -> usize {
+        const { if let Some((_, slot)) = Self::DELETE { slot } else { 0 } }
+    }
+
     /// Sets the vbptrs of a complete object, before anything else is built.
     #[doc(hidden)]
     #[inline(always)]
@@ -134,7 +157,8 @@ pub unsafe trait Polymorphic: Class {}
 /// Only the macros implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is abstract and cannot be instantiated",
-    label = "construct a subclass that has an `#[overrides]` for every pure method"
+    label = "construct a subclass that has an `#[overrides]` for every pure method",
+    note = "a partial class counts as abstract until it has a `size`, and a `table` or `name`"
 )]
 pub unsafe trait Concrete: Class {}
 

@@ -1,6 +1,9 @@
 //! What is known of a class at run time.
 
-use crate::{Class, cast::index::CastIndex, export::Export, route::Route, tables::TableInfo};
+use crate::{
+    Class, cast::index::CastIndex, export::Export, partial::Partial, route::Route,
+    tables::TableInfo,
+};
 use core::{any::TypeId, ffi::CStr};
 use vtable_abi::{Abi, layout::Record};
 
@@ -24,6 +27,8 @@ pub struct ClassInfo {
     pub tables: &'static [TableInfo],
     /// Where each of its classes lies.
     pub casts: &'static CastIndex,
+    /// What it states, if it is known only in part.
+    pub partial: Option<&'static Partial>,
 }
 
 /// A direct or virtual base.

@@ -78,6 +78,7 @@ mod level;
 mod macros;
 #[cfg(feature = "alloc")]
 mod owned;
+mod partial;
 mod record;
 mod route;
 mod rtti;
@@ -101,6 +102,8 @@ pub use inspect::{Inspect, Slot, Vtable, dump, type_name, vtables};
 pub use inspect::{Layout, layout};
 #[cfg(feature = "alloc")]
 pub use owned::Owned;
+#[cfg(feature = "std")]
+pub use partial::unresolved::{Missing, Unresolved, resolve};
 #[cfg(all(feature = "alloc", not(windows)))]
 pub use standard::libcxx;
 #[cfg(all(feature = "alloc", not(target_env = "msvc")))]
@@ -123,7 +126,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::abort::{PanicGuard, pure_virtual_call};
-    pub use crate::call::{Callable, Linkable, SameSignature, Signature, This, slot};
+    pub use crate::call::{Callable, Linkable, Redeclared, SameSignature, Signature, This, slot};
     pub use crate::cast::index::{CastIndex, buckets};
     pub use crate::class::{
         Contains, DirectBase, Flag, HasVirtual, Key, MustBeSend, MustBeSync, same_virtual_base,
@@ -149,6 +152,15 @@ pub mod __private {
         Copied, Level, Prefix, construction_tables, offsets, set_vbptr, set_vtordisp, vbtable, vtt,
         with_prefixes,
     };
+    pub use crate::partial::{
+        Partial, destroy_by_table, in_table_group, no_table, numbers::SlotNumber, real_slot,
+        require, set_real_vptr,
+    };
+    #[cfg(feature = "std")]
+    pub use crate::partial::{
+        inherit::Inherited,
+        resolver::{FoundAddress, FoundNumber, Resolver},
+    };
     pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};
     pub use crate::route::{Route, distance};
     pub use crate::rtti::MARK;
@@ -170,7 +182,7 @@ pub mod __private {
     pub use crate::variadic::{call_variadic, count};
     pub use vtable_abi::Abi;
     pub use vtable_abi::covariance::{Extra, slot_word, words_before};
-    pub use vtable_abi::layout::{Record, Shape, VirtualBase};
+    pub use vtable_abi::layout::{Record, Shape, Stated, VirtualBase};
     pub use vtable_abi::passing::{Anatomy, CopyConstructor, Restriction};
     pub use vtable_macros::{Configure, discard, expand, expand_ctor, expand_direct};
 }

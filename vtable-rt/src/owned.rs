@@ -141,16 +141,16 @@ impl<T: Class> Drop for Owned<T> {
 
 #[inline(always)]
 unsafe fn delete_virtually<T: Class>(object: *mut T) {
-    let (route, index) = const {
+    let route = const {
         match T::DELETE {
-            Some((subobject, index)) => (Route::of::<T>(subobject), index),
-            None => (Route::HERE, 0),
+            Some((subobject, _)) => Route::of::<T>(subobject),
+            None => Route::HERE,
         }
     };
     // SAFETY: the subobject lies within the object.
     let this = unsafe { This::at_raw(object, route) };
     // SAFETY: `DELETE` names a slot of that subobject's table.
-    let function = unsafe { slot(this, index) };
+    let function = unsafe { slot(this, T::deleting_slot()) };
     if const { matches!(T::RECORD.metrics.shape.abi, Abi::Itanium) } {
         // SAFETY: this is the slot's type in that ABI.
         let delete: DeletingDestructor = unsafe { mem::transmute(function) };

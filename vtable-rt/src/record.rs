@@ -6,7 +6,9 @@ use core::{
     marker::PhantomData,
 };
 use vtable_abi::Abi;
-use vtable_abi::layout::{Base, Field, Metrics, Parts, Record, Shape, VirtualBase, place};
+use vtable_abi::layout::{
+    Base, Field, Metrics, Parts, Record, Shape, Stated, VirtualBase, place, place_partial,
+};
 
 /// A class with so many non-virtual direct bases, fields and virtual bases, laid out.
 pub struct Plan<const BASES: usize, const FIELDS: usize, const VIRTUALS: usize> {
@@ -42,6 +44,14 @@ impl<const BASES: usize, const FIELDS: usize, const VIRTUALS: usize> Plan<BASES,
             "a packed class can have no virtual base, and no part that is aligned more strictly; declare such a field as `vtable_rt::imported::Unaligned<…>`"
         );
         Self { metrics, bases, virtual_bases, fields }
+    }
+
+    /// Lays the class out anew, as a partial class.
+    pub const fn partial(mut self, stated: Stated<'_>) -> Self {
+        let parts =
+            Parts { bases: &mut self.bases, virtual_bases: &mut [], fields: &mut self.fields };
+        self.metrics = place_partial(self.metrics.shape, parts, stated);
+        self
     }
 
     /// The bytes between a Microsoft vfptr's padding, if any, and the first field.

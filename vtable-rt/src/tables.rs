@@ -11,9 +11,12 @@ pub struct Word(*const ());
 
 // SAFETY: a word is never written and points only to code or static data.
 unsafe impl Sync for Word {}
+// SAFETY: as above.
+unsafe impl Send for Word {}
 
 impl Word {
-    pub(crate) const NULL: Self = Self(ptr::null());
+    /// No function.
+    pub const NULL: Self = Self(ptr::null());
 
     pub(crate) const fn pointer(address: *const ()) -> Self {
         Self(address)

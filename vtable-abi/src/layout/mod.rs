@@ -2,6 +2,9 @@
 
 mod itanium;
 mod microsoft;
+mod partial;
+
+pub use partial::{Extent, Stated, place_partial};
 
 use crate::Abi;
 
@@ -119,6 +122,8 @@ pub struct Metrics {
     pub vbptr: usize,
     /// How many subobjects it has outside its virtual bases, itself included.
     pub subobjects: usize,
+    /// Set if only some of its members are declared.
+    pub partial: Option<Extent>,
     /// The strictest `alignas` within it, or 0.
     required_align: usize,
     holds_empty_class: bool,
@@ -148,6 +153,7 @@ pub const fn place(shape: Shape, mut parts: Parts<'_, '_>) -> Metrics {
         vfptr_shift: 0,
         vbptr: 0,
         subobjects: 1,
+        partial: None,
         required_align: 0,
         holds_empty_class: shape.is_empty,
         leads_with_empty_base: false,

@@ -29,6 +29,10 @@ pub fn data_address(model: &Model, symbol: &str) -> TokenStream {
 
 /// The function in a slot of the table that C++ emitted for this class, as a `*const ()`.
 pub fn cpp_slot(model: &Model, position: Position) -> TokenStream {
+    if model.is_partial() {
+        let (runtime, table, slot) = (&model.runtime, position.table, model.slot_index(position));
+        return quote!(#runtime::real_slot::<Self>(#table, #slot));
+    }
     let table = model.table_symbols().swap_remove(position.table);
     let (address, word) =
         (data_address(model, &table.symbol), word(model, &Numbering::own(model), position));

@@ -1,6 +1,6 @@
 //! The class's run-time description, and the RTTI that leads to it.
 
-use super::{assembly, export, number, tables};
+use super::{assembly, export, number, option, partial, tables};
 use crate::{model::Model, tokens::hash};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -22,9 +22,19 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
     };
     let bases: Vec<_> = model.object().bases(0).map(describe).collect();
     let virtual_bases = model.tables().virtual_bases.iter().map(|base| describe(base.subobject));
+    let (shared, virtual_bases) = match model.has_virtual_bases() {
+        true => (
+            Some(
+                quote!(const VIRTUAL_BASES: &'static [#runtime::BaseInfo] = &[#(#virtual_bases),*];),
+            ),
+            quote!(Self::VIRTUAL_BASES),
+        ),
+        false => (None, quote!(&[])),
+    };
     let classes = number(model.ancestry.hierarchy.ids().len());
     let tables = tables::descriptions(model);
     let export = export::identity(model);
+    let partial = option(partial::description(model));
     let rtti = assembly::expand(model, rtti, groups);
     // `global_asm!` must be an item of a module, and a module cannot see the items of a function.
     // `Shared` is the bridge.
@@ -36,7 +46,7 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
         }
         impl __class::Shared {
             const BASES: &'static [#runtime::BaseInfo] = &[#(#bases),*];
-            const VIRTUAL_BASES: &'static [#runtime::BaseInfo] = &[#(#virtual_bases),*];
+            #shared
             const INFO: #runtime::ClassInfo = #runtime::ClassInfo {
                 name: #name,
                 cpp_type_name: ::core::option::Option::#cpp_type_name,
@@ -44,9 +54,10 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
                 abi: #abi,
                 key: #key,
                 bases: Self::BASES,
-                virtual_bases: Self::VIRTUAL_BASES,
+                virtual_bases: #virtual_bases,
                 tables: &[#(#tables),*],
-                casts: &#runtime::CastIndex::<[_; #runtime::buckets(#classes)]>::new(&raw const __class::INFO, #key, Self::BASES, Self::VIRTUAL_BASES),
+                casts: &#runtime::CastIndex::<[_; #runtime::buckets(#classes)]>::new(&raw const __class::INFO, #key, Self::BASES, #virtual_bases),
+                partial: #partial,
             };
         }
     }

@@ -1,6 +1,6 @@
 //! The constants that lay the class out, and the sizes of its hidden fields.
 
-use super::option;
+use super::{option, partial};
 use crate::{
     model::Model,
     parse::{Member, Mode},
@@ -183,9 +183,12 @@ fn plan(
         min_align: #min_align,
         packing: ::core::option::Option::#packing,
     });
+    let stated = (model.is_partial() && !model.has_virtual_bases())
+        .then(|| partial::stated_layout(model))
+        .into_iter();
     (
         quote!(#runtime::Plan<#(#counts),*>),
-        quote!(#runtime::Plan::new(#shape, [#(#bases),*], [#(#fields),*], [#(#virtual_bases),*])),
+        quote!(#runtime::Plan::new(#shape, [#(#bases),*], [#(#fields),*], [#(#virtual_bases),*]) #(.partial(#stated))*),
     )
 }
 

@@ -1,6 +1,6 @@
 //! The class's part in construction and destruction.
 
-use super::{allocation, construction, covariance::Numbering, special, vptrs};
+use super::{allocation, construction, covariance::Numbering, partial, special, vptrs};
 use crate::{
     model::Model,
     parse::{Method, Mode},
@@ -36,6 +36,7 @@ pub fn class_items(model: &Model) -> TokenStream {
     [
         Some(vptrs::class_items(model)),
         construction::class_items(model),
+        partial::class_items(model),
         extras,
         destroy_members(model),
         destructor(model),
@@ -54,9 +55,10 @@ fn quietness(model: &Model) -> Option<TokenStream> {
     let flags = model.own().flags;
     let bases: Vec<_> = model.bases.iter().map(|(base, _)| &base.ty).collect();
     let own = model.bases.iter().filter(|(base, _)| !base.is_virtual).count();
-    let has_no_body = model.destructor().is_none_or(|(method, _)| {
-        method.body.as_ref().is_some_and(|body| body.stream().is_empty())
-    });
+    let has_no_body = model.destructor_in_table().is_none()
+        && model.destructor().is_none_or(|(method, _)| {
+            method.body.as_ref().is_some_and(|body| body.stream().is_empty())
+        });
     let has_no_constructor = !model.block.methods.iter().any(Method::is_cpp_constructor);
     let built = (flags.is_extern && has_no_constructor).then(|| {
         quote!(const IS_BUILT_QUIETLY: bool = true #(&& <#bases as #public::Class>::IS_BUILT_QUIETLY)*;)
@@ -104,6 +106,12 @@ fn destroy_members(model: &Model) -> Option<TokenStream> {
 
 fn destructor(model: &Model) -> Option<TokenStream> {
     let (runtime, [this, level]) = (&model.runtime, ["this", "level"].map(local));
+    if model.destructor_in_table().is_some() {
+        return Some(quote! {
+            #[inline]
+            unsafe fn destroy_at(#this: *mut Self, _: #runtime::Level) { unsafe { #runtime::destroy_by_table(#this) } }
+        });
+    }
     let (method, flags) = model.destructor()?;
     if method.body.is_some() {
         return Some(quote! {
@@ -124,8 +132,10 @@ fn deletion(model: &Model) -> Option<TokenStream> {
     let is_bound = flags.is_final && !flags.is_named && !flags.is_extern;
     let slot = model.tables().tables.iter().enumerate().filter(|_| !is_bound).find_map(|(index, table)| {
         let deleting = table.slots.iter().position(|slot| matches!(slot.role, Role::DeletingDestructor | Role::ScalarDeletingDestructor))?;
-        let (subobject, slot) = (table.subobject, Numbering::shared(model).slot(Position { table: index, slot: deleting }));
-        Some(quote!(const DELETE: ::core::option::Option<(usize, usize)> = ::core::option::Option::Some((#subobject, #slot));))
+        let position = Position { table: index, slot: deleting };
+        let (subobject, slot) = (table.subobject, Numbering::shared(model).slot(position));
+        let real = model.has_partial_part().then(|| model.slot_index(position)).into_iter();
+        Some(quote!(const DELETE: ::core::option::Option<(usize, usize)> = ::core::option::Option::Some((#subobject, #slot)); #(#[inline(always)] fn deleting_slot() -> usize { #real })*))
     });
 
     let allocation = allocation::class_items(model);

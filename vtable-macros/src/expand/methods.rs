@@ -3,8 +3,8 @@
 use super::{
     call::Call,
     forward,
-    function::{forwarding_head, generated, symbol_address},
-    lifecycle, special,
+    function::{forwarding_head, generated},
+    lifecycle, partial, special,
     virtuals::{self, Virtual},
 };
 use crate::{
@@ -40,7 +40,7 @@ pub fn expand(model: &Model) -> TokenStream {
             }
         }
     }
-    hidden.extend(virtuals::slot_functions(model));
+    hidden.extend([virtuals::slot_functions(model), partial::hidden_overrides(model)]);
     let (attrs, other_items, header) =
         (&model.block.attrs, &model.block.other_items, model.impl_for_block(quote!()));
     let hidden = (!hidden.is_empty()).then(|| {
@@ -65,10 +65,14 @@ fn linked(
     let call = Call::new(model, signature, flags);
     let (head, checks, generated) =
         (forwarding_head(model, ident, signature), call.type_checks(), generated());
+    let function = model.linked_address(method).unwrap_or_default();
     let body = if signature.is_constructor() {
         special::constructor(model, method, signature, flags)
-    } else if let (Some(_), Some(symbol)) = (method.options.data, &method.link_name) {
-        let address = forward::data_address(model, &symbol.value());
+    } else if method.options.data.is_some() {
+        let address = match &method.link_name {
+            Some(symbol) => forward::data_address(model, &symbol.value()),
+            None => quote!(#function.cast_mut()),
+        };
         quote!(unsafe { #[allow(clippy::all, clippy::pedantic)] ::core::mem::transmute::<*mut (), _>(#address) })
     } else {
         let this = signature
@@ -76,7 +80,7 @@ fn linked(
             .as_ref()
             .map(|receiver| &receiver.self_token)
             .map(|this| quote!(#this));
-        let invocation = call.invoke(&symbol_address(&method.link_name), this);
+        let invocation = call.invoke(&function, this);
         quote!(unsafe { #invocation })
     };
     quote!(#(#attrs)* #[inline] #generated #[allow(clippy::new_ret_no_self)] #vis #head { #checks #body })

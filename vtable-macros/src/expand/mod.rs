@@ -14,6 +14,7 @@ mod layout;
 mod lifecycle;
 mod methods;
 mod objects;
+mod partial;
 mod slots;
 mod special;
 mod structure;
@@ -41,10 +42,11 @@ pub fn class(model: &Model) -> TokenStream {
         tables::expand(model, &rtti),
         traits::expand(model),
     );
+    let partial = partial::expand(model);
     quote! {
         #methods
         #[allow(deprecated, private_bounds, private_interfaces, clippy::all, clippy::pedantic, clippy::restriction)]
-        const _: () = { #layout #info #covariance #tables #vtt #traits };
+        const _: () = { #layout #info #covariance #tables #vtt #partial #traits };
     }
 }
 

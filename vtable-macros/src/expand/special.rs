@@ -25,6 +25,9 @@ impl SpecialCall<'_> {
     /// The symbol as it is written or derived, or else that of the variant that is asked for.
     fn symbol(&self, variant: Option<Variant>) -> TokenStream {
         let Self { model, method, .. } = self;
+        if let Some(address) = method.options.address.as_ref().and(model.linked_address(method)) {
+            return address;
+        }
         let name = &model.ancestry.hierarchy[model.id].name;
         let derived = || name.symbol(self.special, method.options.access, model.target);
         let symbol = method.link_name.as_ref().map_or_else(derived, |name| name.value());

@@ -156,6 +156,10 @@ pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
     tables.first()?;
     let (words, instance) =
         (Numbering::shared(model).word(model.words.count), usize::from(model.has_instance_id()));
+    if model.is_partial() {
+        // Its functions are in the real tables.
+        return Some(define(model, TABLES, &words, &quote!([#runtime::Word::NULL; #words]), None));
+    }
     let bases = listed_bases(model, &object).into_iter().map(|base| {
         let class = model.static_class_of(base);
         let is_origin = |table: &Table| table.origin.is_some_and(|origin| origin.subobject == base);
@@ -187,6 +191,7 @@ fn table_symbol(model: &Model) -> Option<String> {
     let flags = model.own().flags;
     ((flags.is_final || flags.is_exported) && flags.is_named && model.target.abi == Abi::Itanium)
         .then(|| model.table_symbols().swap_remove(0).symbol)
+        .filter(|_| !model.has_partial_part())
 }
 
 impl Model {

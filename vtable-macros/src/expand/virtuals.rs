@@ -8,7 +8,6 @@
 
 use super::{
     call::{Call, Return},
-    covariance::Numbering,
     forward,
     function::{forwarding_head, generated, head, symbol_address},
     tables::own_slots,
@@ -64,7 +63,9 @@ pub fn own_function(model: &Model, position: Position, step: &TokenStream) -> Op
 /// Defines what [`own_function`] needs, and the functions from which subclasses make thunks.
 pub fn slot_functions(model: &Model) -> TokenStream {
     let (mut items, mut has_entry) = (TokenStream::new(), vec![false; model.block.methods.len()]);
-    for (table, contents) in model.tables().tables.iter().enumerate() {
+    for (table, contents) in
+        model.tables().tables.iter().enumerate().filter(|_| !model.is_partial())
+    {
         let mut has_jump = false;
         for (method, filler) in
             own_slots(contents).filter_map(|slot| overrider_at(model, Position { table, slot }))
@@ -225,7 +226,7 @@ impl<'a> Virtual<'a> {
         } else {
             let (site, subobject) = self.call_site();
             let (subobject, slot) =
-                (self.this(self.model.route_to(subobject)), Numbering::own(self.model).slot(site));
+                (self.this(self.model.route_to(subobject)), self.model.slot_index(site));
             let invocation =
                 self.call.invoke(&quote!(#runtime::slot(#this, #slot)), Some(quote!(#this)));
             quote!(unsafe { let #this = #subobject; #invocation })
@@ -245,7 +246,7 @@ impl<'a> Virtual<'a> {
     }
 
     pub fn body(&self) -> TokenStream {
-        let Method { ident, body, link_name, .. } = self.method;
+        let Method { ident, body, .. } = self.method;
         let vis = self.body_visibility();
         let (name, runtime) = (direct::body_name(ident), &self.model.runtime);
         let hide = quote!(#[doc(hidden)] #[allow(dead_code, non_snake_case, improper_ctypes_definitions, private_interfaces, unreachable_pub, clippy::missing_safety_doc, clippy::too_many_arguments, clippy::unused_self)]);
@@ -271,8 +272,9 @@ impl<'a> Virtual<'a> {
             };
         }
         let (head, generated) = (forwarding_head(self.model, &name, self.signature), generated());
-        let needs_link_name = link_name.is_none() && !self.aborts() && self.slot_has_vtordisp();
-        if link_name.is_none() && (self.aborts() || needs_link_name) {
+        let linked = self.model.linked_address(self.method);
+        let needs_link_name = linked.is_none() && !self.aborts() && self.slot_has_vtordisp();
+        if linked.is_none() && (self.aborts() || needs_link_name) {
             let bound = if needs_link_name { quote!(Linkable) } else { quote!(Callable) };
             let lints = quote!(#[allow(unused_variables, clippy::empty_loop)]);
             let public = &self.model.public;
@@ -282,9 +284,7 @@ impl<'a> Virtual<'a> {
             };
             return quote!(#hide #lints #[inline] #vis #head where for<'__any> Self: #runtime::#bound<'__any> { #never });
         }
-        let function = link_name
-            .as_ref()
-            .map_or_else(|| forward::cpp_slot(self.model, self.call_site().0), symbol_address);
+        let function = linked.unwrap_or_else(|| forward::cpp_slot(self.model, self.call_site().0));
         let invocation = self
             .call
             .invoke(&function, Some(self.this(self.model.fixed_route_to(self.call_site().1))));

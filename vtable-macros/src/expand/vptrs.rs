@@ -2,6 +2,7 @@
 
 use super::{
     construction::can_be_detached,
+    partial,
     tables::{self, TABLES},
 };
 use crate::{model::Model, tokens::local};
@@ -47,6 +48,9 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
             if #level.is_complete() { #stores } else { #(#from_vtt)* #(#others)* }
             #(#runtime::set_vtordisp::<Self, #displaced>(#this, #level);)*
         };
+    }
+    if partial::has_real_tables(model) {
+        stores = partial::set_vptrs(model);
     }
     let reference = tables::reference(model, TABLES);
     Some(quote! {

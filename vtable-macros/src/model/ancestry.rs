@@ -53,7 +53,11 @@ impl Ancestry {
         let depth = bases.iter().map(|base| self.depth(base.class)).max().unwrap_or(0) + 1;
         let method = |method: &MethodSummary| Method {
             key: method.key.clone(),
-            name: method.cpp_name.clone(),
+            // A stated slot does not move to stand with its overloads.
+            name: match method.flags.is_numbered {
+                true => format!("#{}", method.key),
+                false => method.cpp_name.clone(),
+            },
             dispatch: method.flags.dispatch(),
             result: method.result,
         };
@@ -67,6 +71,11 @@ impl Ancestry {
         self.classes.push((summary, depth));
         self.instances.insert((id, instance), class);
         class
+    }
+
+    /// Records a mistake that only the tables of the class could show.
+    pub fn mark_broken(&mut self, class: ClassId) {
+        Rc::make_mut(&mut self.classes[class].0).flags.is_broken = true;
     }
 
     /// The length of the longest chain of bases, the class included.

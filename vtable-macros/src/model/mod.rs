@@ -5,6 +5,7 @@ mod bases;
 mod block;
 mod inherited;
 mod overrides;
+mod partial;
 mod recursion;
 mod summary;
 mod virtual_bases;
@@ -18,7 +19,7 @@ pub use words::Words;
 
 use crate::{
     errors::Errors,
-    parse::{ClassOptions, Impl, Member, Method, Mode, Request, Struct},
+    parse::{ClassOptions, Impl, Member, Method, Mode, PartialOptions, Request, Struct},
     tokens::{instance_of, located, name_of},
 };
 use proc_macro2::TokenStream;
@@ -42,6 +43,7 @@ pub struct Model {
     pub native_abi: Abi,
     /// What its options say of its copy constructor.
     pub copy: Option<CopyConstructor>,
+    pub partial: PartialOptions,
     pub class: Struct,
     /// The bases that were accepted.
     pub bases: Vec<(Member, ClassId)>,
@@ -79,7 +81,13 @@ impl Model {
         let inherited = |flag: fn(&ClassFlags) -> bool| {
             bases.iter().any(|&(_, base)| flag(&ancestry[base].flags))
         };
+        let is_partial = partial::states_anything(&options, &class, &mut block, errors)
+            || (options.is_extern.is_some() && ancestry.summaries().any(|it| it.flags.is_partial));
         let mut flags = ClassFlags {
+            is_partial,
+            is_sized: options.partial.size.is_some(),
+            has_length: options.partial.slots.is_some(),
+            has_table: !options.partial.tables.is_empty(),
             is_named: options.name.is_some() && !class.is_template(),
             is_struct: options.is_struct.is_some(),
             is_final: options.is_final.is_some(),
@@ -92,7 +100,7 @@ impl Model {
             is_sync: options.sync.is_some() || inherited(|flags| flags.is_sync),
             is_microsoft: abi == Abi::Microsoft,
             is_generic: !class.generics.params.is_empty(),
-            has_fields: class.data().next().is_some(),
+            has_fields: is_partial || class.data().next().is_some(),
             is_broken: bases.len() < class.bases.len()
                 || !reported.is_empty()
                 || class.tuple_fields.is_some()
@@ -139,6 +147,7 @@ impl Model {
             target: Target { abi, ..*native },
             native_abi: native.abi,
             copy: options.copy,
+            partial: options.partial,
             words: Words::new(&all_tables[id], abi),
             all_tables,
             class,
@@ -150,6 +159,10 @@ impl Model {
         };
         model.check_inherited_bodies(errors);
         model.check_final_overriders(errors);
+        model.check_partial(options.export, errors);
+        if model.has_partial_part() && !errors.is_empty() {
+            model.ancestry.mark_broken(id);
+        }
         model.supply_members();
         Some(model)
     }
@@ -207,8 +220,11 @@ impl Model {
                 .filter(|method| method.key == DESTRUCTOR)
                 .map(move |method| (class, method.clone()))
         });
-        let unreachable =
-            in_slots.chain(destructors).filter(|(_, method)| method.flags.is_unreachable);
+        // The table of the most derived partial class has the virtual methods of the others too.
+        let unreachable = in_slots.chain(destructors).filter(|(class, method)| {
+            method.flags.is_unreachable
+                && !(method.flags.is_virtual && self.ancestry[*class].flags.is_partial)
+        });
         unreachable.map(|(class, method)| (class, method.key.replace(DESTRUCTOR, "drop")))
     }
 
@@ -216,6 +232,7 @@ impl Model {
     pub fn is_concrete(&self) -> bool {
         self.mode != Mode::Pod
             && !self.is_abstract()
+            && (!self.is_partial() || self.own().flags.is_broken || self.is_buildable())
             && (!self.own().flags.is_extern || self.unreachable_bodies().next().is_none())
     }
 

@@ -82,7 +82,8 @@ impl Resolver<'_> {
 
         let convention = method.options.convention.or(self.convention).unwrap_or_default();
         let needs_name = method.body.is_none()
-            && method.link_name.is_none()
+            && !method.is_linked()
+            && !(self.flags.has_table && method.kind != Kind::Plain)
             && (method.options.pure.is_none() || method.is_destructor());
         let result = errors.keep(self.result(method, inherited));
         let mut summary = MethodSummary {
@@ -97,6 +98,7 @@ impl Resolver<'_> {
                 is_public: matches!(method.vis, syn::Visibility::Public(_))
                     || inherited.iter().any(|inherited| inherited.method.flags.is_public),
                 is_pure: method.options.pure.is_some(),
+                is_numbered: method.options.slot.is_some(),
                 is_final: method.options.is_final.is_some(),
                 is_unsafe: method
                     .signature
@@ -165,10 +167,17 @@ impl Resolver<'_> {
                 method.stub_body(errors);
             }
         }
+        let has_other = method.body.is_some() || method.link_name.is_some();
+        if let Some(address) = method.options.address.take_if(|_| has_other) {
+            errors.at(
+                address.span,
+                "`address` is for a method without a body or `link_name`; remove one",
+            );
+        }
         if let Some(span) = method.options.rust.filter(|_| self.flags.is_extern) {
             errors.at(span, "C++ fills the slots of an `extern` class; remove `rust`");
         }
-        let problem = if method.body.is_some() || method.link_name.is_some() || is_pure {
+        let problem = if method.body.is_some() || method.is_linked() || is_pure {
             return;
         } else if !self.flags.is_extern && method.kind != Kind::Plain && !method.is_destructor() {
             "add one, or make the method `pure`"

@@ -41,6 +41,14 @@ flags!(ClassFlags {
     is_exported = 'E',
     /// C++ declares no constructor or destructor for it.
     lacks_constructor = 'V',
+    /// It is `extern`, and only some of its members are declared.
+    is_partial = 'p',
+    /// It states its `size`.
+    is_sized = 'z',
+    /// It states its `slots`.
+    has_length = 'l',
+    /// It states its `table`.
+    has_table = 't',
     /// It is a `CppType`.
     is_pod = 'O',
     /// It has parameters of any kind.
@@ -54,6 +62,8 @@ flags!(MethodFlags {
     is_pure = 'p',
     is_final = 'f',
     is_unsafe = 'u',
+    /// It states its `slot`.
+    is_numbered = '#',
     /// It takes `this: *mut Self`.
     is_raw = 'R',
     /// It ends in `...`.

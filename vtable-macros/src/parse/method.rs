@@ -151,7 +151,7 @@ impl Method {
         if self.options.data.is_some()
             && !(is_static
                 && count == 0
-                && self.link_name.is_some()
+                && self.is_linked()
                 && signature
                     .output
                     .as_ref()
@@ -238,6 +238,11 @@ impl Method {
 
     pub fn name(&self) -> String {
         name_of(&self.ident)
+    }
+
+    /// Whether it says where C++ has its body.
+    pub fn is_linked(&self) -> bool {
+        self.link_name.is_some() || self.options.address.is_some()
     }
 
     pub fn is_cpp_constructor(&self) -> bool {

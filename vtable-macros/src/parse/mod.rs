@@ -6,6 +6,7 @@ mod options;
 mod receiver;
 mod request;
 mod signature;
+mod stated;
 mod structure;
 
 pub use method::{Kind, Method, OPERATOR_DELETE, OPERATOR_NEW};
@@ -13,4 +14,5 @@ pub use methods::Impl;
 pub use options::{ClassOptions, MethodOptions};
 pub use request::{Mode, Request};
 pub use signature::{Parameter, Receiver, Signature, by_value};
+pub use stated::{PartialOptions, Stated};
 pub use structure::{Member, Struct};

@@ -1,5 +1,6 @@
 //! The options inside `#[class(…)]`, `#[virt(…)]` and their like.
 
+use super::stated::{PartialOptions, Stated, Takes};
 use crate::errors::{Errors, near_name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -12,6 +13,7 @@ use vtable_abi::{
 
 const CONVENTIONS: [&str; 3] = ["thiscall", "stdcall", "cdecl"];
 const ACCESS: [&str; 2] = ["protected", "private"];
+const PARTIAL: [&str; 5] = ["partial", "size", "slots", "table", "zeroed"];
 /// The options whose absence can make other code wrong.
 const FLAGS: [&str; 4] = ["pure", "rust", "send", "sync"];
 
@@ -28,8 +30,14 @@ fn entries(
     known: &[&str],
     errors: &mut Errors,
 ) -> Vec<Entry> {
-    let tokens: Vec<_> =
-        options.into_iter().flat_map(|token| crate::tokens::unwrapped(token.into())).collect();
+    let mut tokens: Vec<TokenTree> = Vec::new();
+    for token in options {
+        // A fragment within a value keeps its grouping.
+        match tokens.last().is_none_or(|last| crate::tokens::is_punct(last, ',')) {
+            true => tokens.extend(crate::tokens::unwrapped(token.into())),
+            false => tokens.push(token),
+        }
+    }
     let mut found: Vec<Entry> = Vec::new();
     for part in tokens.split(|token| crate::tokens::is_punct(token, ',')) {
         let Some((first, value)) = part.split_first() else { continue };
@@ -95,6 +103,10 @@ impl Entry {
         value
     }
 
+    fn stated(&self, takes: Takes, errors: &mut Errors) -> Option<Stated> {
+        Stated::assigned(&self.key, &self.value, takes, errors)
+    }
+
     fn access(&self, access: Access, previous: Access, errors: &mut Errors) -> Access {
         self.flag(errors);
         if previous != Access::Public {
@@ -131,6 +143,7 @@ pub struct ClassOptions {
     pub msvc: Option<Span>,
     pub copy: Option<CopyConstructor>,
     pub convention: Option<Convention>,
+    pub partial: PartialOptions,
     /// The path of `vtable_rt`.
     pub runtime: TokenStream,
 }
@@ -152,6 +165,7 @@ impl ClassOptions {
                 "crate",
             ][..],
             &["trivial_copy", "custom_copy"],
+            &PARTIAL,
             &CONVENTIONS,
         ]
         .concat();
@@ -169,8 +183,17 @@ impl ClassOptions {
         let mut options = Self { runtime: quote!(::vtable_rt), ..Self::default() };
         let has_name = entries.iter().any(|entry| entry.key == "name");
         let mut trivial_copy = None;
+        options.partial.span = entries
+            .iter()
+            .find(|it| PARTIAL.iter().any(|key| it.key == key))
+            .map(|it| it.key.span());
         for entry in entries {
             match &*entry.key.to_string() {
+                "partial" => _ = entry.flag(errors),
+                "size" => options.partial.size = entry.stated(Takes::Constant, errors),
+                "slots" => options.partial.slots = entry.stated(Takes::Number, errors),
+                "table" => options.partial.tables = Stated::addresses(&entry.key, &entry.value, errors),
+                "zeroed" => options.partial.is_zeroed = entry.flag(errors).is_some(),
                 "name" => options.name = entry.assigned("\"ns::Name\"", errors).and_then(|name| class_name(&name, errors)),
                 "struct" => options.is_struct = entry.flag(errors),
                 "final" => options.is_final = entry.flag(errors),
@@ -262,6 +285,8 @@ pub struct MethodOptions {
     pub data: Option<Span>,
     /// It is no constructor, although it returns its own class.
     pub is_static: Option<Span>,
+    pub slot: Option<Stated>,
+    pub address: Option<Stated>,
     pub access: Access,
     pub convention: Option<Convention>,
 }
@@ -277,20 +302,26 @@ impl MethodOptions {
             }
         };
         let known = match attribute {
-            "virt" => [&["pure", "final", "rust", "const", "name", "signature"][..], &CONVENTIONS]
-                .concat(),
-            "overrides" => vec!["pure", "final", "signature"],
+            "virt" => {
+                [&["pure", "final", "rust", "const", "name", "signature", "slot"][..], &CONVENTIONS]
+                    .concat()
+            }
+            "overrides" => vec!["pure", "final", "signature", "slot"],
             _ => [&["name", "const", "data", "static", "rust", "signature"][..], &CONVENTIONS]
                 .concat(),
         };
         let mut parsed = Self::default();
-        for entry in entries(options, attribute, &[&known[..], &ACCESS].concat(), errors) {
+        for entry in
+            entries(options, attribute, &[&known[..], &["address"], &ACCESS].concat(), errors)
+        {
             match &*entry.key.to_string() {
                 "name" => {
                     parsed.name = entry
                         .assigned("\"cppName\"", errors)
                         .and_then(|name| method_name(&name, errors))
                 }
+                "slot" => parsed.slot = entry.stated(Takes::Number, errors),
+                "address" => parsed.address = entry.stated(Takes::Address, errors),
                 "pure" => parsed.pure = entry.flag(errors),
                 "final" => parsed.is_final = entry.flag(errors),
                 "static" => parsed.is_static = entry.flag(errors),

@@ -1,6 +1,6 @@
 //! The struct under `#[class]`.
 
-use super::ClassOptions;
+use super::{ClassOptions, Stated};
 use crate::{
     cfg,
     errors::Errors,
@@ -39,6 +39,8 @@ pub struct Member {
     pub ident: Ident,
     pub ty: Type,
     pub is_virtual: bool,
+    /// From `#[at(OFFSET)]`.
+    pub at: Option<Stated>,
 }
 
 impl Member {
@@ -77,10 +79,17 @@ impl Struct {
             class.add_attribute(attribute, errors);
         }
         for field in fields.into_iter().filter(|field| !cfg::is_removed(&field.attrs)) {
-            let (marks, attrs): (Vec<_>, _) =
+            let (marks, attrs): (Vec<_>, Vec<_>) =
                 field.attrs.into_iter().partition(|attribute| attribute.path().is_ident("base"));
             let Some(ident) = field.ident else { continue };
-            let member = Member { attrs, vis: field.vis, ident, ty: field.ty, is_virtual: false };
+            let (offsets, attrs): (Vec<_>, _) =
+                attrs.into_iter().partition(|it| it.path().is_ident("at"));
+            if let Some(extra) = offsets.get(usize::from(!is_marker(&field.ty))) {
+                errors.on(extra, "a member has one offset, and a marker has none; remove this");
+            }
+            let at = offsets.first().and_then(|offset| Stated::offset(offset, errors));
+            let member =
+                Member { attrs, vis: field.vis, ident, ty: field.ty, is_virtual: false, at };
             match marks.first() {
                 Some(mark) => class.add_base(member, mark, errors),
                 None => class.fields.push(member),
@@ -214,8 +223,9 @@ impl Struct {
     /// The fields that may need a gap before them, with their positions among [`Self::data`].
     pub fn after_gaps(&self) -> impl Iterator<Item = (usize, &Member)> {
         let pairs = self.fixed_data().zip(self.fixed_data().enumerate().skip(1));
-        let pairs = pairs
-            .filter(|(before, (_, field))| may_be_class(&before.ty) || may_be_class(&field.ty));
+        let pairs = pairs.filter(|(before, (_, field))| {
+            field.at.is_some() || may_be_class(&before.ty) || may_be_class(&field.ty)
+        });
         pairs.map(|(_, field)| field)
     }
 

@@ -100,6 +100,10 @@ impl<T: Class> Place<T> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn start(&self) -> *mut T {
+        if const { T::RECORD.metrics.partial.is_some() } {
+            // SAFETY: the place is writable, and nothing in it is alive.
+            unsafe { self.0.write_bytes(0, 1) };
+        }
         if self.1.is_complete() {
             // SAFETY: the place is writable, and nothing in it is alive.
             unsafe { T::set_vbptrs(self.0) };
@@ -193,6 +197,7 @@ unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>, const HAS_BODY
     #[inline(always)]
     unsafe fn construct(self, place: Place<T>) -> Result<(), E> {
         let Place(this, level) = place;
+        T::prepare();
         (self.0)(place)?;
         if const { T::IS_BUILT_QUIETLY && !HAS_BODY } {
             // SAFETY: the place is writable.
@@ -203,6 +208,9 @@ unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>, const HAS_BODY
 
     #[inline(always)]
     unsafe fn construct_base(self, place: Place<T>) -> Result<(), E> {
+        if const { !T::IS_BUILT_QUIETLY } {
+            T::prepare();
+        }
         (self.0)(place)?;
         Ok(())
     }
@@ -240,7 +248,7 @@ fn with_body<T: Class, E>(
 /// destructor does not, so only here can the two be found to disagree on what is an object.
 #[track_caller]
 const fn check_instance<T: Class, G: member::Guards>() {
-    _ = T::RECORD;
+    crate::partial::check_hidden_members::<T>();
     assert!(G::MEMBERS == T::MEMBERS.len(), "`ctor!` needs an entry for every base and field");
     assert!(
         !T::IsConcrete::VALUE

@@ -218,7 +218,7 @@ impl<'a> Object<'a> {
             // SAFETY: the subobject is alive.
             Some((base.class, usize::from(inherited), unsafe { base.route.follow(address) }))
         });
-        let mut slots = alloc::vec![None; info.len];
+        let (mut slots, own_table) = (alloc::vec![None; info.len], table);
         for (class, table, _) in lineage.clone() {
             let table = &class.tables[table];
             // Of two entries for one slot, the later is in force.
@@ -231,10 +231,13 @@ impl<'a> Object<'a> {
                 };
                 let has_thunk = matches!(self.maker, Maker::Rust)
                     && !matches!(kind, SlotKind::Pure | SlotKind::Unused);
+                let Some(number) = self.class.slot_number(own_table, index).if_known() else {
+                    continue;
+                };
                 slots[index].get_or_insert_with(|| Slot {
-                    index,
+                    index: number,
                     // SAFETY: the class declares this slot for the vptr at `this`.
-                    address: unsafe { table_word(this, index as isize) },
+                    address: unsafe { table_word(this, number as isize) },
                     class: thunk.map_or(class.name, |thunk| thunk.1),
                     method,
                     kind,
