@@ -120,6 +120,31 @@ fn mingw_links_a_dll() {
 }
 
 #[test]
+fn importing_the_header_gives_the_same_layouts() {
+    let (folder, _) = prepare(None);
+    let folder = folder.path();
+    run(command(TOOL, folder).args([
+        "import",
+        "shapes.h",
+        "--class",
+        "geo::*",
+        "-o",
+        "imported.rs",
+    ]));
+    fs::copy(format!("{HERE}/round_trip.rs"), folder.join("main.rs")).unwrap();
+    fs::copy(format!("{HERE}/shapes/src/lib.rs"), folder.join("original.rs")).unwrap();
+    fs::copy(format!("{ROOT}/Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    let manifest = format!(
+        "package = {{ name = 'round-trip', edition = '2024' }}
+         bin = [{{ name = 'round-trip', path = 'main.rs' }}]
+         dependencies.vtable-rt.path = '{ROOT}/vtable-rt'
+         workspace = {{}}"
+    );
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    run(command("cargo", folder).args(["run", "--offline"]));
+}
+
+#[test]
 fn comments_stay_text() {
     let header = fs::read_to_string(prepare(None).0.path().join("shapes.h")).unwrap();
     let point = "/// Ends in a backslash \\ .\n/// or a trigraph ??/ .\n\
