@@ -9,6 +9,9 @@ mod classes {}
 #[doc = include_str!("cpp.md")]
 mod cpp {}
 
+#[doc = include_str!("export.md")]
+mod export {}
+
 #[doc = include_str!("subclassing.md")]
 mod subclassing {}
 
