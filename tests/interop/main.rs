@@ -13,6 +13,7 @@ mod journal;
 mod layout;
 mod ownership;
 mod partial;
+mod shadows;
 mod signatures;
 mod tables;
 mod undeclared;

@@ -57,6 +57,16 @@ pub fn methods(options: TokenStream, item: TokenStream) -> TokenStream {
     chain::methods(options.into(), item.into()).into()
 }
 
+/// Makes a type the state of a shadow, which overrides methods of single objects of a class.
+///
+/// Write `#[shadow(Class)]` on an `impl` block of the type, with `crate = path` after the class if
+/// `vtable_rt` has another name. Each `#[overrides]` method takes `&self`, then the object, then the
+/// parameters of the method that it overrides. `Shadow::attach` puts them on an object.
+#[proc_macro_attribute]
+pub fn shadow(options: TokenStream, item: TokenStream) -> TokenStream {
+    chain::shadow::start(options.into(), item.into()).into()
+}
+
 /// Lets a `#[repr(C)]` struct, union or fieldless enum cross to C++ by value, and a struct be a base.
 ///
 /// A `#[repr(transparent)]` struct stands for the type that it wraps. `#[cpp(name = "ns::Name")]`
@@ -90,6 +100,12 @@ pub fn name_aliases(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn expand_direct(input: TokenStream) -> TokenStream {
     direct::expand(input.into()).unwrap_or_else(errors::into_expression).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_original(input: TokenStream) -> TokenStream {
+    direct::expand_original(input.into()).unwrap_or_else(errors::into_expression).into()
 }
 
 #[doc(hidden)]

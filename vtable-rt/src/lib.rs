@@ -76,12 +76,16 @@ mod info;
 mod inspect;
 mod level;
 mod macros;
+#[cfg(feature = "std")]
+mod modules;
 #[cfg(feature = "alloc")]
 mod owned;
 mod partial;
 mod record;
 mod route;
 mod rtti;
+#[cfg(feature = "std")]
+mod shadow;
 mod stack;
 #[cfg(all(feature = "alloc", not(target_env = "msvc")))]
 pub mod standard;
@@ -98,6 +102,8 @@ pub use construct::{Constructor, Ctor, Place};
 pub use cpp_type::{CppField, CppType};
 pub use held::{Held, Release, upcast_ptr};
 #[cfg(feature = "alloc")]
+pub use inspect::{BaseClass, RttiError, bases, cast_by_name};
+#[cfg(feature = "alloc")]
 pub use inspect::{Inspect, Slot, Vtable, dump, type_name, vtables};
 pub use inspect::{Layout, layout};
 #[cfg(feature = "alloc")]
@@ -112,6 +118,12 @@ pub use tables::SlotKind;
 pub use value::{ByValue, Either};
 pub use variadic::{VarArg, VarArgs};
 pub use vtable_macros::{CppType, class, methods};
+#[cfg(feature = "std")]
+pub use {
+    inspect::{find_table, find_table_in},
+    shadow::{Shadow, ShadowError, Shadows},
+    vtable_macros::shadow,
+};
 
 /// Everything that declaring and using classes needs.
 pub mod prelude {
@@ -168,6 +180,8 @@ pub mod __private {
     pub use crate::rtti::elf::bind_records;
     #[cfg(all(windows, target_env = "gnu"))]
     pub use crate::rtti::mingw::bind_type_info;
+    #[cfg(feature = "std")]
+    pub use crate::shadow::{Site, below, destructor_watch, enter, scalar_destructor_watch};
     pub use crate::stack::Stack;
     pub use crate::storage::{
         Align, AlignTo, Bytes, Gap, Head, Opaque, Room, Storage, WithVirtualBases, write_plain,
@@ -184,5 +198,7 @@ pub mod __private {
     pub use vtable_abi::covariance::{Extra, slot_word, words_before};
     pub use vtable_abi::layout::{Record, Shape, Stated, VirtualBase};
     pub use vtable_abi::passing::{Anatomy, CopyConstructor, Restriction};
-    pub use vtable_macros::{Configure, discard, expand, expand_ctor, expand_direct};
+    pub use vtable_macros::{
+        Configure, discard, expand, expand_ctor, expand_direct, expand_original,
+    };
 }

@@ -66,6 +66,16 @@ macro_rules! direct {
     };
 }
 
+/// In a [`#[shadow]`](macro@crate::shadow) block, calls what one of its overrides replaced: the next
+/// shadow down, or else the object's own method. [`Shadow`](crate::Shadow) has an example.
+#[cfg(feature = "std")]
+#[macro_export]
+macro_rules! original {
+    ($($call:tt)*) => {
+        $crate::__private::expand_original!($($call)*)
+    };
+}
+
 /// Builds an object on the stack and binds a reference to it. The object is destroyed at the end of
 /// the enclosing block.
 ///

@@ -4,6 +4,7 @@ mod export;
 mod fallback;
 mod links;
 mod plain;
+pub mod shadow;
 mod stub;
 
 pub use links::carrier_of;
@@ -101,6 +102,9 @@ pub fn finish(input: TokenStream) -> TokenStream {
     };
     if let Some(question) = cfg::ask(&request.runtime, request.id, "methods", &input) {
         return question;
+    }
+    if request.mode == Mode::Shadow {
+        return shadow::finish(request);
     }
     if request.mode == Mode::Export {
         return export::finish(request);

@@ -24,6 +24,15 @@ pub struct Call<'a> {
     /// The result, unless it is an object that is built in place.
     output: Option<&'a Type>,
     pub(super) is_member: bool,
+    pub(super) detour: Option<Detour>,
+}
+
+/// What the entry function of a shadow does around its body.
+pub(super) struct Detour {
+    pub prologue: TokenStream,
+    /// The arguments that take the place of the object.
+    pub receiver: TokenStream,
+    pub epilogue: TokenStream,
 }
 
 /// A call of a function pointer, in the terms of the ABI.
@@ -55,6 +64,7 @@ impl<'a> Call<'a> {
             flags,
             output,
             is_member: is_constructor || signature.receiver.is_some(),
+            detour: None,
         }
     }
 
@@ -239,7 +249,7 @@ impl<'a> Call<'a> {
     }
 
     /// `this` and the result's address, in the order in which they precede the other arguments.
-    fn leading(
+    pub(super) fn leading(
         &self,
         this: Option<TokenStream>,
         out: Option<TokenStream>,
@@ -251,7 +261,10 @@ impl<'a> Call<'a> {
         order.into_iter().flatten()
     }
 
-    fn emit(&self, RawCall { function, abi, arguments, result }: RawCall) -> TokenStream {
+    pub(super) fn emit(
+        &self,
+        RawCall { function, abi, arguments, result }: RawCall,
+    ) -> TokenStream {
         let (runtime, types) = (&self.model.runtime, arguments.iter().map(|_| quote!(_)));
         let dots = self.signature.variadic.map(|_| quote!(...));
         let function = quote!(::core::mem::transmute::<*const (), unsafe #abi fn(#(#types,)* #dots) #result>(#function));
@@ -365,7 +378,12 @@ impl<'a> Call<'a> {
         let (this_parameter, object) = (self.is_member)
             .then(|| (quote!(#this: #this_type), quote!(#this.#owner::<Self, #step>(),)))
             .unzip();
+        let object = self.detour.as_ref().map(|detour| detour.receiver.clone()).or(object);
         let mut value = self.around_body(quote!(Self::#body(#object #(#arguments),*)));
+        let prologue = self.detour.as_ref().map(|Detour { prologue, epilogue, .. }| {
+            value = quote!({ let #result = #value; #epilogue #result });
+            prologue
+        });
         if let Some(guard) = guard {
             value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });
         }
@@ -411,7 +429,7 @@ impl<'a> Call<'a> {
         quote! {
             unsafe #abi fn #name<#lifetimes #(#generics: #runtime::Thunk),*>(#(#parameters),*) #(-> #output)* #bound {
                 #checks
-                unsafe { #value }
+                unsafe { #prologue #value }
             }
             #shim
         }

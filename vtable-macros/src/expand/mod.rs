@@ -15,6 +15,7 @@ mod lifecycle;
 mod methods;
 mod objects;
 mod partial;
+mod shadow;
 mod slots;
 mod special;
 mod structure;
@@ -25,6 +26,7 @@ mod virtuals;
 mod vptrs;
 
 pub use export::symbols;
+pub use shadow::shadow;
 pub use structure::structure;
 
 use crate::{model::Model, tokens::replace_idents};

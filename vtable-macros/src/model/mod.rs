@@ -3,6 +3,7 @@
 mod ancestry;
 mod bases;
 mod block;
+mod carried;
 mod inherited;
 mod overrides;
 mod partial;

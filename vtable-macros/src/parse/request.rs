@@ -15,6 +15,8 @@ pub enum Mode {
     Pod,
     /// A class that has been expanded, and now learns the names of the types that it exports with.
     Export,
+    /// A `#[shadow]` block, whose options are the class that it overrides.
+    Shadow,
 }
 
 impl ToTokens for Mode {
@@ -55,7 +57,7 @@ impl Parse for Request {
             runtime,
             target,
             carried,
-            mode: variant(input, [Mode::Class, Mode::Pod, Mode::Export])?,
+            mode: variant(input, [Mode::Class, Mode::Pod, Mode::Export, Mode::Shadow])?,
             id: input.parse::<LitInt>()?.base10_parse()?,
             options: input.parse::<Group>()?.stream(),
             structure: input.parse::<Group>()?.stream(),

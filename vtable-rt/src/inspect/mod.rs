@@ -1,7 +1,13 @@
 //! Shows layouts and live tables.
 
 #[cfg(feature = "alloc")]
+mod bases;
+#[cfg(feature = "alloc")]
 mod dump;
+#[cfg(feature = "alloc")]
+mod error;
+#[cfg(feature = "std")]
+mod find;
 mod layout;
 #[cfg(feature = "alloc")]
 mod name;
@@ -9,7 +15,13 @@ mod name;
 mod vtables;
 
 #[cfg(feature = "alloc")]
+pub use bases::{BaseClass, bases, cast_by_name};
+#[cfg(feature = "alloc")]
 pub use dump::dump;
+#[cfg(feature = "alloc")]
+pub use error::RttiError;
+#[cfg(feature = "std")]
+pub use find::{find_table, find_table_in};
 pub use layout::{Layout, layout};
 #[cfg(feature = "alloc")]
 pub use name::type_name;

@@ -151,7 +151,9 @@ pub struct Object<'a> {
     pub(super) class: &'static ClassInfo,
     /// Where `class` lies.
     address: *const u8,
-    pub(super) top: *const u8,
+    pub(crate) top: *const u8,
+    /// The subobject that the caller gave, and its static class.
+    pub(super) seen_as: (*const u8, &'static ClassInfo),
     pub(super) maker: Maker,
     borrow: PhantomData<&'a ()>,
 }
@@ -165,8 +167,14 @@ pub(super) enum Maker {
 impl<'a> Object<'a> {
     fn of<T: Class>(object: &'a T) -> Self {
         let address = ptr::from_ref(object).cast();
-        let as_declared =
-            Self { class: T::INFO, address, top: address, maker: Maker::Rust, borrow: PhantomData };
+        let as_declared = Self {
+            class: T::INFO,
+            address,
+            top: address,
+            seen_as: (address, T::INFO),
+            maker: Maker::Rust,
+            borrow: PhantomData,
+        };
         if T::INFO.tables.is_empty() {
             return as_declared;
         }

@@ -75,18 +75,20 @@ pub(super) fn is_locator(word: *const u8) -> bool {
     let own = unsafe { Image::at(&raw const __ImageBase) };
     // SAFETY: the word points into this module.
     let is_ours = own.offset_of(word.addr()) < own.size && unsafe { our_class(word) }.is_some();
-    is_ours || type_name_prefix(word) == Some(*b".?A")
+    is_ours || located(word).is_some()
 }
 
-/// Follows a would-be locator to its type's name, checking each step.
-fn type_name_prefix(word: *const u8) -> Option<[u8; 3]> {
+/// Follows a would-be locator, checking each step, to its vfptr's offset and its type's name.
+pub(crate) fn located(word: *const u8) -> Option<(usize, impl Iterator<Item = u8>)> {
     let image = Image::around(word)?;
     let offset = image.offset_of(word.addr());
-    let [signature, _, _, descriptor, _, itself] = image.get::<[u32; 6]>(offset)?;
+    let [signature, vfptr_offset, _, descriptor, _, itself] = image.get::<[u32; 6]>(offset)?;
     let descriptor = match (signature, size_of::<usize>()) {
         (0, 4) => image.offset_of(descriptor as usize),
         (1, 8) if itself as usize == offset => descriptor as usize,
         _ => return None,
     };
-    image.get(descriptor.checked_add(2 * size_of::<usize>())?)
+    let name = descriptor.checked_add(2 * size_of::<usize>())?;
+    let letters = (name..).map_while(move |at| image.get(at).filter(|&letter: &u8| letter != 0));
+    (image.get(name) == Some(*b".?A")).then_some((vfptr_offset as usize, letters))
 }

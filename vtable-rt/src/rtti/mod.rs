@@ -134,7 +134,7 @@ pub(crate) unsafe fn has_name(wanted: &CStr, name: *const c_char) -> bool {
 /// # Safety
 /// The ABI must put a `T` there.
 #[inline(always)]
-unsafe fn read<T>(record: *const u8, offset: isize) -> T {
+pub(crate) unsafe fn read<T>(record: *const u8, offset: isize) -> T {
     // SAFETY: the caller's promise.
     unsafe { record.wrapping_offset(offset).cast::<T>().read() }
 }
