@@ -3,6 +3,7 @@
 mod host;
 mod lifetime;
 mod names;
+mod numbered;
 mod ours;
 mod overrides;
 mod stacking;

@@ -1,5 +1,6 @@
 //! Why an object cannot be shadowed.
 
+use crate::Missing;
 use core::fmt;
 
 /// What stopped [`Shadow::attach`](crate::Shadow::attach).
@@ -14,6 +15,8 @@ pub enum ShadowError {
     UnknownTable { class: &'static str },
     /// The object's table ends before the `slot` that this `class` declares for `method`.
     NoSlot { class: &'static str, method: &'static str, slot: usize },
+    /// The resolver of a slot that the shadow needs has failed.
+    Unresolved(Missing),
     /// A vptr of this `class` is not aligned, so it cannot be replaced in one step.
     Misaligned { class: &'static str },
 }
@@ -28,6 +31,7 @@ impl fmt::Display for ShadowError {
             Self::NoSlot { class, method, slot } => {
                 write!(out, "the object's table has no slot {slot} for `{class}::{method}`")
             }
+            Self::Unresolved(missing) => write!(out, "cannot resolve {missing}"),
             Self::Misaligned { class } => write!(out, "a vptr of this `{class}` is not aligned"),
         }
     }

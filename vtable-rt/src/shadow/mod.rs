@@ -66,8 +66,8 @@ impl<S: Shadows> Shadow<S> {
     /// Puts the overrides of `state` on `object`, above any that it has.
     ///
     /// # Errors
-    /// If the object's table cannot be copied, or it already has a shadow of this type. The object
-    /// is then as it was.
+    /// If a slot cannot be resolved, a table cannot be copied, or the object already has a shadow of
+    /// this type. The object is then as it was.
     ///
     /// # Safety
     /// The object must be fully built. Until the shadow is removed:
@@ -82,6 +82,7 @@ impl<S: Shadows> Shadow<S> {
         let top = Inspect::<()>::__object(object).top.expose_provenance();
         // SAFETY: the object is alive.
         let patches = unsafe { slots::patches::<S>(ptr::from_ref(object).cast()) };
+        let patches = patches.map_err(ShadowError::Unresolved)?;
         let instance = Arc::new(Instance::new(ptr::from_ref(object).cast(), &patches, state));
         // States are dropped only once no lock is held.
         let _stale = with_modules(|modules| {

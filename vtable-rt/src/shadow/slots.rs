@@ -5,10 +5,11 @@ use super::{
     registry::{self, Instance},
 };
 use crate::{
-    Class,
+    Class, Missing,
     abort::PanicGuard,
     call::{This, slot},
     info::ClassInfo,
+    partial::numbers::SlotNumber,
     route::Route,
     thunk::Shift,
 };
@@ -32,8 +33,8 @@ pub struct Site {
 }
 
 impl Site {
-    fn index(&self) -> usize {
-        self.slot
+    const fn number(&self) -> SlotNumber {
+        self.class.slot_number(self.table, self.slot)
     }
 }
 
@@ -48,18 +49,18 @@ pub(super) struct Patch {
 
 /// # Safety
 /// `object` must be a live object of the shadowed class.
-pub(super) unsafe fn patches<S: Shadows>(object: *const u8) -> Vec<Patch> {
+pub(super) unsafe fn patches<S: Shadows>(object: *const u8) -> Result<Vec<Patch>, Missing> {
     let mut patches = Vec::<Patch>::new();
     for site in S::SITES {
         // SAFETY: the caller's promise.
         let (vptr, index) =
-            (unsafe { site.route.follow(object) }.expose_provenance(), site.index());
+            (unsafe { site.route.follow(object) }.expose_provenance(), site.number().try_get()?);
         if !patches.iter().any(|it| (it.vptr, it.index) == (vptr, index)) {
             let function = site.function.expose_provenance();
             patches.push(Patch { vptr, index, function, method: site.method });
         }
     }
-    patches
+    Ok(patches)
 }
 
 #[inline(always)]
@@ -107,7 +108,7 @@ pub unsafe fn enter<S: Shadows, const SITE: usize>(
             Ok(Entered { instance: Some(instance), object })
         }
         // SAFETY: the caller's promise.
-        None => Err(unsafe { below::<S>(this, SITE) }),
+        None => Err(unsafe { below::<S, SITE>(this) }),
     }
 }
 
@@ -115,8 +116,8 @@ pub unsafe fn enter<S: Shadows, const SITE: usize>(
 ///
 /// # Safety
 /// `this` must be that site's subobject of a live object.
-pub unsafe fn below<S: Shadows>(this: This<'_>, site: usize) -> *const () {
-    let index = S::SITES[site].index();
+pub unsafe fn below<S: Shadows, const SITE: usize>(this: This<'_>) -> *const () {
+    let index = const { S::SITES[SITE].number() }.get();
     match registry::below(address(this).addr(), TypeId::of::<S>(), index) {
         Some(function) => ptr::with_exposed_provenance(function),
         // SAFETY: the class declares the slot.
@@ -128,12 +129,12 @@ pub unsafe fn below<S: Shadows>(this: This<'_>, site: usize) -> *const () {
 ///
 /// # Safety
 /// As [`below`].
-unsafe fn abandon<S: Shadows>(this: This<'_>, site: usize) -> *const () {
+unsafe fn abandon<S: Shadows, const SITE: usize>(this: This<'_>) -> *const () {
     let guard = S::Class::GUARD_DESTRUCTOR.then(|| PanicGuard(S::Class::INFO.name, "drop"));
     registry::detach_all(address(this).addr());
     mem::forget(guard);
     // SAFETY: the class declares the slot.
-    unsafe { slot(this, S::SITES[site].index()) }
+    unsafe { slot(this, const { S::SITES[SITE].number() }.get()) }
 }
 
 member_function!(type Destructor = fn(This<'_>));
@@ -146,7 +147,7 @@ member_function! {
     /// As for the destructor at that site.
     pub unsafe fn destructor_watch<S: Shadows, const SITE: usize>(this: This<'_>) {
         // SAFETY: the caller's promise.
-        let function = unsafe { abandon::<S>(this, SITE) };
+        let function = unsafe { abandon::<S, SITE>(this) };
         // SAFETY: this is the slot's type.
         let destroy: Destructor = unsafe { mem::transmute(function) };
         // SAFETY: the caller's promise.
@@ -161,7 +162,7 @@ member_function! {
     /// As for the destructor at that site.
     pub unsafe fn scalar_destructor_watch<S: Shadows, const SITE: usize>(this: This<'_>, flags: u32) -> *mut u8 {
         // SAFETY: the caller's promise.
-        let function = unsafe { abandon::<S>(this, SITE) };
+        let function = unsafe { abandon::<S, SITE>(this) };
         // SAFETY: this is the slot's type.
         let destroy: ScalarDestructor = unsafe { mem::transmute(function) };
         // SAFETY: the caller's promise.

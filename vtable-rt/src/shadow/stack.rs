@@ -125,7 +125,7 @@ unsafe fn declared_extent(seen_as: &ClassInfo, top: usize, vptr: usize) -> Optio
     let class = unsafe { rtti::our_class(record) }?;
     // SAFETY: an object of that class is alive at `top`.
     let index = class.tables.iter().position(|table| unsafe { table.route.follow(top) } == vptr)?;
-    let table = &class.tables[index];
-    let (before, slots) = (class.abi.table_prefix() + table.offsets as usize, table.len);
+    let before = class.abi.table_prefix() + class.tables[index].offsets as usize;
+    let slots = class.table_end(index)?.if_known()?;
     Some(Extent { before, slots, after: slots + 1 })
 }

@@ -170,7 +170,7 @@ impl<'a> Hook<'a> {
         let head = forwarding_head(model, &original_name(&self.method.ident), &signature);
         let route = self.shadowed.route(*self.target.sites.last()?);
         let at = if self.target.flags.is_raw { quote!(at_raw) } else { quote!(at) };
-        let function = quote!(#runtime::below::<Self>(#this, #site));
+        let function = quote!(#runtime::below::<Self, #site>(#this));
         let invocation = self.call().invoke(&function, Some(quote!(#this)));
         Some(quote! {
             #[inline]

@@ -1,0 +1,83 @@
+//! Shadows of methods that are known only by their slots.
+
+use super::host::{self, attach, shadows_boss, shadows_delete, shadows_id, shadows_last_taunt};
+use crate::journal::events;
+use std::ptr;
+use vtable_rt::{Shadow, ShadowError, original, prelude::*, shadow};
+
+/// How many slots the destructor of `Actor` takes.
+const DESTRUCTOR: usize = if cfg!(target_env = "msvc") { 1 } else { 2 };
+
+#[class(unsafe(extern), name = "shadows::Actor")]
+struct Sketch {}
+
+#[methods]
+impl Sketch {
+    #[virt(slot = 0)]
+    fn drop(&self);
+    #[virt(slot = DESTRUCTOR + 2)]
+    fn id(&self) -> host::Id;
+    #[virt(slot = resolve(DESTRUCTOR + 4))]
+    fn level(&self) -> &i32;
+    #[virt(slot = resolve(None::<usize>))]
+    fn lost(&self);
+    #[virt(slot = resolve(100_000))]
+    fn beyond(&self);
+}
+
+fn sketch(actor: &host::Actor) -> &Sketch {
+    // SAFETY: both declare one class, and no test calls the slots that it lacks.
+    unsafe { &*ptr::from_ref(actor).cast() }
+}
+
+struct Promoted(i32);
+
+#[shadow(Sketch)]
+impl Promoted {
+    #[overrides]
+    fn id(&self, actor: &Sketch) -> host::Id {
+        host::Id(original!(actor.id()).0 + self.0)
+    }
+    #[overrides]
+    fn level<'a>(&self, actor: &'a Sketch) -> &'a i32 {
+        if *original!(actor.level()) == 3 { &4 } else { &0 }
+    }
+}
+
+#[test]
+fn fixed_and_resolved_slots_are_overridden_and_the_gaps_kept() {
+    let boss = shadows_boss();
+    let guard = attach(sketch(&boss), Promoted(10));
+    assert_eq!((shadows_id(&boss), host::shadows_level(&boss), boss.hit(5)), (17, 4, 45));
+    // SAFETY: it is a `Boss`.
+    assert_eq!(unsafe { shadows_last_taunt(&boss) }, 215);
+    assert_eq!(events(|| shadows_delete(Owned::upcast(boss))), ["~Boss", "~Actor"]);
+    assert!(!Shadow::is_attached(&guard));
+}
+
+struct Lost;
+
+#[shadow(Sketch)]
+impl Lost {
+    #[overrides]
+    fn lost(&self, _: &Sketch) {}
+}
+
+struct Beyond;
+
+#[shadow(Sketch)]
+impl Beyond {
+    #[overrides]
+    fn beyond(&self, _: &Sketch) {}
+}
+
+#[test]
+fn a_slot_that_is_unresolved_or_past_the_table_is_an_error() {
+    let boss = shadows_boss();
+    // SAFETY: it fails.
+    let lost = unsafe { Shadow::attach(sketch(&boss), Lost) }.err().unwrap();
+    assert_eq!(lost.to_string(), "cannot resolve the slot of `shadows::Actor::lost`");
+    // SAFETY: it fails.
+    let beyond = unsafe { Shadow::attach(sketch(&boss), Beyond) }.err().unwrap();
+    assert!(matches!(beyond, ShadowError::NoSlot { method: "beyond", slot: 100_000, .. }));
+}
