@@ -1,8 +1,14 @@
 //! What the constructor and destructor of a class with virtual bases learn from the most derived
 //! class, and the tables that tell them.
 
-use crate::{Class, info::ClassInfo, route::Route, storage::Storage, tables::Word};
-use core::{any::TypeId, ptr};
+use crate::{
+    Class, call::table_word, info::ClassInfo, route::Route, storage::Storage, tables::Word,
+};
+use core::{
+    any::TypeId,
+    ptr,
+    sync::atomic::{AtomicPtr, Ordering},
+};
 use vtable_abi::{Abi, layout::Record};
 
 /// Whether a class is being built or destroyed as a complete object, and if not, its VTT.
@@ -64,6 +70,58 @@ impl Level {
         let table = unsafe { *self.0.wrapping_add(index) };
         // SAFETY: the object is writable.
         unsafe { vptr.write_unaligned(table) }
+    }
+
+    /// Points an Itanium vptr that the VTT has no entry for at a copy of its table, if the VTT's
+    /// tables have another RTTI record, as those of a C++ subclass do.
+    ///
+    /// # Safety
+    /// The level must not be complete. `route` must lead to a vptr that has just been set to a table
+    /// of `len` slots and no offsets, and `copy` must be for that table alone.
+    pub unsafe fn match_record<const SLOTS: usize>(
+        self,
+        object: *mut u8,
+        route: Route,
+        copy: &'static TableCopy<SLOTS>,
+        len: usize,
+    ) {
+        // SAFETY: the caller's promise.
+        let vptr = unsafe { route.follow(object) };
+        // SAFETY: a VTT starts with the level's first vptr.
+        let record = unsafe { table_word(self.0.cast(), -1) };
+        // SAFETY: the table has its two words of prefix, and `len` slots.
+        let word = |index: isize| unsafe { table_word(vptr, index) };
+        if word(-1) == record {
+            return;
+        }
+        let words = [word(-2), record].into_iter().chain((0..len as isize).map(word));
+        for (copied, word) in copy.prefix.iter().chain(&copy.slots).zip(words) {
+            // Other threads may be calling through it, so only the first object writes.
+            if copied.load(Ordering::Acquire) != word.cast_mut() {
+                copied.store(word.cast_mut(), Ordering::Release);
+            }
+        }
+        let start = ptr::from_ref(copy).cast::<Word>().wrapping_add(copy.prefix.len());
+        // SAFETY: the object is writable.
+        unsafe { vptr.cast::<*const Word>().cast_mut().write_unaligned(start) }
+    }
+}
+
+/// Room for [`Level::match_record`] to copy a table to.
+#[repr(C)]
+pub struct TableCopy<const SLOTS: usize> {
+    prefix: [AtomicPtr<()>; Abi::Itanium.table_prefix()],
+    slots: [AtomicPtr<()>; SLOTS],
+}
+
+impl<const SLOTS: usize> TableCopy<SLOTS> {
+    /// Not filled yet.
+    #[expect(clippy::new_without_default, reason = "only statics hold one")]
+    pub const fn new() -> Self {
+        Self {
+            prefix: [const { AtomicPtr::new(ptr::null_mut()) }; _],
+            slots: [const { AtomicPtr::new(ptr::null_mut()) }; _],
+        }
     }
 }
 

@@ -161,8 +161,8 @@ pub mod __private {
     pub use crate::heap::{OperatorDelete, OperatorNew};
     pub use crate::info::{BaseInfo, ClassInfo};
     pub use crate::level::{
-        Copied, Level, Prefix, construction_tables, offsets, set_vbptr, set_vtordisp, vbtable, vtt,
-        with_prefixes,
+        Copied, Level, Prefix, TableCopy, construction_tables, offsets, set_vbptr, set_vtordisp,
+        vbtable, vtt, with_prefixes,
     };
     pub use crate::partial::{
         Partial, destroy_by_table, in_table_group, no_table, numbers::SlotNumber, real_slot,

@@ -42,8 +42,11 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     let data: Vec<Datum> = [vptr, name_pointer].into_iter().chain(bases).collect();
 
     let mut records = vec![Record { label: label.clone(), kind: Kind::Unique, data: data.clone() }];
+    // A library without RTTI lacks the symbol that our construction tables may refer to.
+    let is_wanted = definer == Definer::Us
+        || super::record_for_construction(name, request.tables, target).is_some();
     // MinGW's compilers define `_ZTI` wherever they use it.
-    if name.private.is_none() && definer == Definer::Us && target.os != Os::Windows {
+    if name.private.is_none() && is_wanted && target.os != Os::Windows {
         records.push(Record { label: format!("_ZTI{type_name}"), kind: Kind::Shared, data });
     }
     records.push(Record { label: name_label, kind: name_kind, data: vec![Datum::Text(type_name)] });

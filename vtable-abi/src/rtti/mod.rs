@@ -5,9 +5,10 @@ mod microsoft;
 
 use crate::{
     Abi, ClassId, Hierarchy, Object, Target,
-    tables::{Group, Tables},
+    names::Name,
+    tables::{Group, Table, Tables},
 };
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 /// The RTTI of one class.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -117,6 +118,18 @@ pub fn build(request: Request<'_>) -> Rtti {
         Abi::Itanium => itanium::build(request),
         Abi::Microsoft => microsoft::build(request),
     }
+}
+
+/// The symbol of the class's `type_info`, if its construction tables must point to the very record
+/// that its own tables have.
+///
+/// A base under construction takes some vptrs from the VTT and others from its own tables, and
+/// libstdc++ casts only between vptrs that lead to one record.
+pub fn record_for_construction(name: &Name, tables: &Tables, target: Target) -> Option<String> {
+    let is_in_vtt = |table: &Table| tables.vtt_entries.iter().any(|it| it.0 == table.subobject);
+    let mixes_tables = !tables.virtual_bases.is_empty() && !tables.tables.iter().all(is_in_vtt);
+    (target.abi == Abi::Itanium && name.private.is_none() && mixes_tables)
+        .then(|| format!("_ZTI{}", name.type_name(target)))
 }
 
 fn int(value: usize) -> Datum {

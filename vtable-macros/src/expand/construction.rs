@@ -10,8 +10,8 @@ use crate::model::{Model, Words};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use vtable_abi::{
-    Abi, Object,
-    rtti::Rtti,
+    Abi, ClassId, Object,
+    rtti::{self, Rtti},
     tables::{Construction, Group, Position, Table, VttEntry, add_detached, construction},
 };
 
@@ -61,7 +61,11 @@ pub fn expand(
     let (mut end, mut starts, mut copies, mut prefixes) = (0, Vec::new(), Vec::new(), Vec::new());
     for (group, records) in groups.iter().zip(&rtti.group_records) {
         let mut own_starts = Vec::new();
+        let class = object[group.subobject].class;
+        let in_cpp =
+            model.record_for_construction(class).filter(|_| model.ancestry[class].flags.is_extern);
         for (table, record) in group.tables.iter().zip(records) {
+            let record = in_cpp.as_ref().unwrap_or(record);
             let start = end + table.offsets.len() + model.target.abi.table_prefix();
             // One more word has room for the instance of a generic class.
             end =
@@ -103,6 +107,13 @@ pub fn expand(
             tables::define(model, name, &len.into_token_stream(), &value, None)
         });
     Some(quote!(#words #pointers))
+}
+
+impl Model {
+    pub(super) fn record_for_construction(&self, class: ClassId) -> Option<String> {
+        let name = &self.ancestry.hierarchy[class].name;
+        rtti::record_for_construction(name, &self.all_tables[class], self.target)
+    }
 }
 
 fn has_instance(model: &Model, object: &Object<'_>, group: &Group, table: &Table) -> bool {

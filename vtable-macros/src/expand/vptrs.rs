@@ -23,6 +23,7 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
         let start = tables::start(model, table);
         quote!(#runtime::set_vptr(#this.cast(), #route, <Self as #public::Class>::TABLES, const { #start });)
     };
+    let own_tables = &own.tables;
     let subobjects = || own.tables.iter().map(|table| table.subobject).enumerate();
     let mut stores: TokenStream =
         subobjects().map(|(table, at)| set(table, model.fixed_route_to(at))).collect();
@@ -41,7 +42,20 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
         });
         let others =
             subobjects().filter(|(_, at)| own.vtt_entries.iter().all(|entry| entry.0 != *at));
-        let others = others.map(|(table, at)| set(table, model.route_to(at)));
+        let may_get_other_record =
+            model.own().flags.is_exported && model.record_for_construction(model.id).is_some();
+        let others = others.map(|(table, at)| {
+            let route = model.route_to(at);
+            let own = set(table, route.clone());
+            if !may_get_other_record {
+                return own;
+            }
+            let len = own_tables[table].slots.len();
+            quote!(#own {
+                static COPY: #runtime::TableCopy<#len> = #runtime::TableCopy::new();
+                #level.match_record(#this.cast(), #route, &COPY, <Self as #public::Class>::INFO.tables[#table].len);
+            })
+        });
         let displaced =
             own.virtual_bases.iter().filter(|it| it.has_vtordisp).map(|it| it.subobject);
         stores = quote! {
