@@ -14,6 +14,7 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+pub mod cast_hash;
 pub mod covariance;
 pub mod layout;
 pub mod passing;

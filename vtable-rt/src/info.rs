@@ -26,7 +26,7 @@ pub struct ClassInfo {
     /// Its tables, in address order.
     pub tables: &'static [TableInfo],
     /// Where each of its classes lies.
-    pub casts: &'static CastIndex,
+    pub casts: CastIndex,
     /// What it states, if it is known only in part.
     pub partial: Option<&'static Partial>,
 }
@@ -46,6 +46,11 @@ impl BaseInfo {
 }
 
 impl ClassInfo {
+    /// Whether the RTTI of an object that C++ made can mention it.
+    pub(crate) const fn is_known_to_cpp(&self) -> bool {
+        self.cpp_type_name.is_some() || self.export.is_some()
+    }
+
     /// A base by its position among the direct ones, followed by the virtual ones.
     pub(crate) const fn base(&self, index: u16) -> &'static BaseInfo {
         match (index as usize).checked_sub(self.bases.len()) {

@@ -5,16 +5,33 @@ use crate::{model::Model, tokens::hash};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ffi::CString;
-use vtable_abi::{rtti::Rtti, tables::Group};
+use vtable_abi::{ClassId, cast_hash::CastHash, rtti::Rtti, tables::Group};
+
+/// The name in RTTI of a class that C++ defines.
+fn cpp_type_name(model: &Model, class: ClassId) -> Option<String> {
+    let flags = model.ancestry[class].flags;
+    (flags.is_extern && flags.is_named)
+        .then(|| model.ancestry.hierarchy[class].name.type_name(model.target))
+}
+
+/// What casts hash. All declarations of one C++ class have the same.
+fn key(model: &Model, class: ClassId) -> u32 {
+    cpp_type_name(model, class).as_ref().map_or(model.ancestry[class].id, hash) as u32
+}
+
+fn cast_hash(model: &Model) -> CastHash {
+    let mut keys: Vec<_> = model.ancestry.hierarchy.ids().map(|class| key(model, class)).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    CastHash::for_keys(&keys)
+}
 
 pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
     let runtime = &model.runtime;
     let own = model.own();
     let (name, abi) = (&own.name, model.abi());
-    let cpp_type_name = (own.flags.is_extern && own.flags.is_named)
-        .then(|| model.ancestry.hierarchy[model.id].name.type_name(model.target));
-    let key = cpp_type_name.as_ref().map_or(own.id, hash) as u32;
-    let cpp_type_name = cpp_type_name.and_then(|name| CString::new(name).ok());
+    let key = key(model, model.id);
+    let cpp_type_name = cpp_type_name(model, model.id).and_then(|name| CString::new(name).ok());
     let cpp_type_name = cpp_type_name.map_or(quote!(None), |name| quote!(Some(#name)));
     let describe = |subobject: usize| {
         let ty = model.static_class_of(subobject);
@@ -31,7 +48,8 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
         ),
         false => (None, quote!(&[])),
     };
-    let classes = number(model.ancestry.hierarchy.ids().len());
+    let hash = cast_hash(model);
+    let (multiplier, buckets) = (hash.multiplier, number(hash.buckets()));
     let tables = tables::descriptions(model);
     let export = export::identity(model);
     let partial = option(partial::description(model));
@@ -56,7 +74,7 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
                 bases: Self::BASES,
                 virtual_bases: #virtual_bases,
                 tables: &[#(#tables),*],
-                casts: &#runtime::CastIndex::<[_; #runtime::buckets(#classes)]>::new(&raw const __class::INFO, #key, Self::BASES, #virtual_bases),
+                casts: #runtime::CastIndex::new(#multiplier, &#runtime::buckets::<#buckets>(#multiplier, &raw const __class::INFO, #key, Self::BASES, #virtual_bases)),
                 partial: #partial,
             };
         }

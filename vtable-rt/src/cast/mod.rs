@@ -15,7 +15,7 @@ use core::{
     hint::cold_path,
     ptr::{self, NonNull},
 };
-use index::Lookup;
+use search::Request;
 use vtable_abi::Abi;
 
 /// The casts, as methods of every class.
@@ -95,42 +95,57 @@ unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNul
         // SAFETY: only the subobject that far into a `T` points to this table.
         return found(unsafe { source.sub(offset) });
     }
+    let (abi, key) = const { (Source::INFO.abi, T::INFO.key) };
     // SAFETY: the source is polymorphic.
-    let record = unsafe { rtti::record_if_any(source, const { Source::INFO.abi }) };
-    if record.is_null() {
+    let record = unsafe { rtti::record_if_any(source, abi) };
+    if rtti::pair_of(record) == 0 {
         cold_path();
         return None;
     }
     // SAFETY: a record from a table.
     let Some(class) = (unsafe { rtti::our_class(record) }) else {
-        return search();
-    };
-    let route = match class.casts.lookup(T::INFO, const { T::INFO.key }) {
-        Lookup::At(offset) => Route::fixed(offset),
-        Lookup::InVirtualBase(base, offset) => Route { offset, ..class.virtual_bases[base].route },
-        Lookup::Absent => return None,
-        // Another declaration of the same C++ class has the same key.
-        Lookup::Other if const { T::INFO.cpp_type_name.is_none() } => return None,
-        Lookup::Other | Lookup::Shared => return search(),
+        cold_path();
+        return if const { T::INFO.is_known_to_cpp() } { search() } else { None };
     };
     // SAFETY: `record` came from the table of `source`.
-    let top = unsafe { rtti::top_of(source, record, const { Source::INFO.abi }) };
+    let top = || unsafe { rtti::top_of(source, record, abi) };
+    let bucket = class.casts.bucket(key);
     if const { T::INSTANCE.is_some() } {
-        if !ptr::eq(class, T::INFO) {
-            return search();
+        if ptr::eq(class, T::INFO) {
+            // SAFETY: the dynamic class is a generic cast target.
+            return found(top()).filter(|_| unsafe { instance_of(top(), class) } == T::INSTANCE);
         }
-        // SAFETY: the dynamic class is a generic cast target.
-        return found(top).filter(|_| unsafe { instance_of(top, class) } == T::INSTANCE);
+    } else if let Some(offset) = bucket.offset_of(T::INFO) {
+        // SAFETY: the index has the offset of the only `T` in the object.
+        return found(unsafe { top().add(offset) });
     }
-    // SAFETY: the index has the way to the only `T` in the object.
-    found(unsafe { route.follow(top) })
+    if bucket.rules_out(key) {
+        return None;
+    }
+    // SAFETY: the bucket is the dynamic class's, which has the ABI of its bases.
+    match unsafe { bucket.route_to(T::INFO, class, abi) } {
+        // SAFETY: the index has the way to the only `T` in the object.
+        Some(route) if const { T::INSTANCE.is_none() } => found(unsafe { route.follow(top()) }),
+        // The target is repeated, generic, or another declaration of the same C++ class.
+        _ => {
+            cold_path();
+            search()
+        }
+    }
 }
 
 #[inline(always)]
 unsafe fn search_object<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNull<u8>> {
+    let request = const {
+        &Request {
+            source: Source::INFO,
+            target: T::INFO,
+            instance: T::INSTANCE,
+            source_offset: offset_of_key(T::INFO, Source::INFO.key),
+        }
+    };
     // SAFETY: the caller promises a live `Source` whose table has RTTI.
-    let found = unsafe { search::search(source, Source::INFO, T::INFO, T::INSTANCE) };
-    NonNull::new(found?.cast_mut())
+    NonNull::new(unsafe { search::search(source, request) }.cast_mut())
 }
 
 /// What the vptr of the `Source` in a complete `T` holds, and that subobject's offset.

@@ -6,20 +6,28 @@ use crate::{
     rtti::{self, Subobject, itanium, microsoft},
     tables::instance_of,
 };
-use core::{any::TypeId, ptr};
+use core::{any::TypeId, mem::MaybeUninit, ops::ControlFlow, ptr};
 use vtable_abi::Abi;
 
+/// What a cast asks, whatever the object.
+pub(super) struct Request {
+    pub(super) source: &'static ClassInfo,
+    pub(super) target: &'static ClassInfo,
+    /// Given only for a generic target.
+    pub(super) instance: Option<&'static TypeId>,
+    /// Where the target has the source as a non-virtual base.
+    pub(super) source_offset: Option<usize>,
+}
+
+/// The target, or null.
+///
 /// # Safety
-/// `source` must be a live `source_class` whose table has RTTI. `instance` must be given only for
-/// a generic cast target.
-#[cold]
-pub(super) unsafe fn search(
-    source: *const u8,
-    source_class: &ClassInfo,
-    target: &ClassInfo,
-    instance: Option<&'static TypeId>,
-) -> Option<*const u8> {
+/// `source` must be a live object of the request's source class, whose table has RTTI.
+#[inline(never)]
+pub(super) unsafe fn search(source: *const u8, request: &Request) -> *const u8 {
+    let &Request { source: source_class, target, instance, source_offset } = request;
     let query = Query { source, source_class, target, instance };
+    let expected = source_offset.map_or(ptr::null(), |offset| source.wrapping_sub(offset));
     // SAFETY: the source is alive.
     let vptr = unsafe { source_class.first_vptr().follow(source) };
     // SAFETY: the caller promises a vptr.
@@ -27,19 +35,23 @@ pub(super) unsafe fn search(
     // SAFETY: the record is that of the vptr.
     let top = unsafe { rtti::top_of(vptr, record, source_class.abi) };
     // SAFETY: the caller promises that the record is not null.
-    match (unsafe { rtti::our_class(record) }, source_class.abi) {
+    let found = match (unsafe { rtti::our_class(record) }, source_class.abi) {
         (Some(class), _) => {
             let is_generic_target = instance.is_some() && ptr::eq(class, target);
             // SAFETY: the dynamic class is then a generic cast target.
             let instance = is_generic_target.then(|| unsafe { instance_of(top, class) }).flatten();
-            query.answer(Ours { class, instance, address: top })
+            query.expecting(Ours { class, instance, address: top, is_virtual: false }, expected)
         }
-        (None, _) if target.cpp_type_name.is_none() && target.export.is_none() => None,
-        // SAFETY: the record describes the complete object.
-        (None, Abi::Itanium) => query.answer(unsafe { itanium::Part::new(record, top) }),
-        // SAFETY: the record describes the complete object.
-        (None, Abi::Microsoft) => query.answer(unsafe { microsoft::Part::new(record, top) }),
-    }
+        (None, Abi::Itanium) => {
+            // SAFETY: the record describes the complete object.
+            query.expecting(unsafe { itanium::Part::new(record, top) }, expected)
+        }
+        (None, Abi::Microsoft) => {
+            // SAFETY: the record describes the complete object.
+            query.expecting(unsafe { microsoft::Part::new(record, top) }, expected)
+        }
+    };
+    found.unwrap_or(ptr::null())
 }
 
 /// A subobject of an object that Rust made.
@@ -48,9 +60,14 @@ struct Ours {
     class: &'static ClassInfo,
     instance: Option<&'static TypeId>,
     address: *const u8,
+    is_virtual: bool,
 }
 
 impl Subobject for Ours {
+    fn shared(self) -> Option<*const u8> {
+        self.is_virtual.then(|| ptr::from_ref(self.class).cast())
+    }
+
     fn address(self) -> *const u8 {
         self.address
     }
@@ -72,6 +89,7 @@ impl Subobject for Ours {
                     instance: base.instance,
                     // SAFETY: the subobject is alive.
                     address: unsafe { base.route.follow(self.address) },
+                    is_virtual: base.route.is_virtual(),
                 },
                 true,
             )
@@ -85,6 +103,7 @@ pub(crate) trait Pattern<P>: Copy {
 }
 
 impl<P: Subobject> Pattern<P> for &ClassInfo {
+    #[inline(always)]
     fn matches(self, part: P) -> bool {
         part.is(self)
     }
@@ -125,28 +144,81 @@ struct Found {
 }
 
 /// The way down to a subobject. Each flag says whether it has been public from there on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Path {
     from_top: bool,
     from_source: Option<bool>,
     from_target: Option<(*const u8, bool)>,
 }
 
+/// The visits to virtual bases that ended last. Skipping these keeps a stack of diamonds, whose
+/// paths double with each, to a few visits per base.
+struct Recent<T> {
+    visits: [MaybeUninit<T>; REMEMBERED],
+    count: usize,
+}
+
+const REMEMBERED: usize = 64;
+
+impl<T: Copy + PartialEq> Recent<T> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { visits: [const { MaybeUninit::uninit() }; _], count: 0 }
+    }
+
+    fn contains(&self, visit: T) -> bool {
+        // SAFETY: `add` has written that many.
+        unsafe { self.visits[..self.count.min(REMEMBERED)].assume_init_ref() }.contains(&visit)
+    }
+
+    fn add(&mut self, visit: T) {
+        self.visits[self.count % REMEMBERED].write(visit);
+        self.count += 1;
+    }
+}
+
+/// A virtual base's class and address.
+type Shared = (*const u8, *const u8);
+
+/// The state of the walk that serves most objects.
+struct Scan {
+    /// Where a target would have the source as a public base, which makes it the answer.
+    expected: *const u8,
+    only: *const u8,
+    recent: Recent<Shared>,
+}
+
 impl<C> Query<C> {
+    #[allow(dead_code, reason = "some targets use it only with `std`")]
     pub(crate) fn answer<P: Subobject>(&self, object: P) -> Option<*const u8>
     where
         C: Pattern<P>,
     {
-        let mut only = None;
-        if self.is_plain(object, &mut only) {
-            return only;
+        self.expecting(object, ptr::null())
+    }
+
+    #[inline(always)]
+    fn expecting<P: Subobject>(&self, object: P, expected: *const u8) -> Option<*const u8>
+    where
+        C: Pattern<P>,
+    {
+        let mut scan = Scan { expected, only: ptr::null(), recent: Recent::new() };
+        match self.scan(object, &mut scan) {
+            ControlFlow::Break(false) => self.by_access(object),
+            _ => Some(scan.only).filter(|it| !it.is_null()),
         }
+    }
+
+    /// The whole of C++'s rule, for an object with several targets or a base that is not public.
+    #[cold]
+    #[inline(never)]
+    fn by_access<P: Subobject>(&self, object: P) -> Option<*const u8>
+    where
+        C: Pattern<P>,
+    {
         let mut found = Found::default();
-        self.visit(
-            object,
-            Path { from_top: true, from_source: None, from_target: None },
-            &mut found,
-        );
+        let path = Path { from_top: true, from_source: None, from_target: None };
+        self.visit(object, path, &mut found, &mut Recent::new());
         // A source class without a C++ name is never met in C++'s records.
         let may_cross = found.source.is_public || found.source.first.is_none();
         (found.within_source.unique())
@@ -154,6 +226,7 @@ impl<C> Query<C> {
             .or(found.anywhere.unique().filter(|_| may_cross))
     }
 
+    #[inline(always)]
     fn is_target<P: Subobject>(&self, part: P) -> bool
     where
         C: Pattern<P>,
@@ -161,18 +234,46 @@ impl<C> Query<C> {
         self.target.matches(part) && part.instance() == self.instance
     }
 
-    /// Whether every base is public and there is at most one target, which is then the answer
-    /// wherever the source is.
-    fn is_plain<P: Subobject>(&self, part: P, only: &mut Option<*const u8>) -> bool
+    /// Goes on while every base is public and there is at most one target, which is then the answer
+    /// wherever the source is. Else says whether it stopped at the expected one.
+    fn scan<P: Subobject>(&self, mut part: P, scan: &mut Scan) -> ControlFlow<bool>
     where
         C: Pattern<P>,
     {
-        (!self.is_target(part) || *only.get_or_insert(part.address()) == part.address())
-            && part.bases().all(|(base, is_public)| is_public && self.is_plain(base, only))
+        loop {
+            if self.is_target(part) {
+                let (address, earlier) = (part.address(), scan.only);
+                scan.only = address;
+                if address == scan.expected || !(earlier.is_null() || earlier == address) {
+                    return ControlFlow::Break(address == scan.expected);
+                }
+            }
+            let Some(base) = part.only_base() else { break };
+            part = base;
+        }
+        let shared = part.shared().map(|class| (class, part.address()));
+        if part.is_root() || shared.is_some_and(|it| scan.recent.contains(it)) {
+            return ControlFlow::Continue(());
+        }
+        for (base, is_public) in part.bases() {
+            if !is_public {
+                return ControlFlow::Break(false);
+            }
+            self.scan(base, scan)?;
+        }
+        if let Some(shared) = shared {
+            scan.recent.add(shared);
+        }
+        ControlFlow::Continue(())
     }
 
-    fn visit<P: Subobject>(&self, part: P, mut path: Path, found: &mut Found)
-    where
+    fn visit<P: Subobject>(
+        &self,
+        part: P,
+        mut path: Path,
+        found: &mut Found,
+        recent: &mut Recent<(Shared, Path)>,
+    ) where
         C: Pattern<P>,
     {
         let address = part.address();
@@ -191,13 +292,20 @@ impl<C> Query<C> {
         if is_source && let Some((target, is_public)) = path.from_target {
             found.around_source.add(target, is_public);
         }
+        let shared = part.shared().map(|class| ((class, address), path));
+        if shared.is_some_and(|it| recent.contains(it)) {
+            return;
+        }
         for (base, is_public) in part.bases() {
             let path = Path {
                 from_top: path.from_top && is_public,
                 from_source: path.from_source.map(|so_far| so_far && is_public),
                 from_target: path.from_target.map(|(target, so_far)| (target, so_far && is_public)),
             };
-            self.visit(base, path, found);
+            self.visit(base, path, found, recent);
+        }
+        if let Some(shared) = shared {
+            recent.add(shared);
         }
     }
 }

@@ -7,6 +7,12 @@ use core::ffi::c_char;
 const WORD: isize = size_of::<usize>() as isize;
 const VIRTUAL_BASE: isize = 1;
 const PUBLIC_BASE: isize = 2;
+const HAS_DIAMOND: u32 = 2;
+
+/// The lengths of the names of `__class_type_info` and its `si` and `vmi` subclasses.
+const ROOT: [u8; 2] = *b"17";
+const SINGLE: [u8; 2] = *b"20";
+const LISTED: [u8; 2] = *b"21";
 
 /// A subobject of an object that C++ made.
 #[derive(Clone, Copy)]
@@ -30,7 +36,19 @@ impl Part {
         unsafe { core::ffi::CStr::from_ptr(name) }
     }
 
+    /// A record's own class gives its form. Names, unlike addresses, hold across libraries.
+    #[inline(always)]
+    fn form(self) -> [u8; 2] {
+        // SAFETY: a `type_info` is a polymorphic object of a library that has RTTI.
+        let class = unsafe { record_of(self.type_info) };
+        // SAFETY: as above.
+        let name = unsafe { name_of(class) };
+        // SAFETY: the ABI has three forms, all in this namespace.
+        unsafe { read(name.cast(), "N10__cxxabiv1".len() as isize) }
+    }
+
     /// Base number `index` of a `__vmi_class_type_info`, which must have that many.
+    #[inline(always)]
     fn listed_base(self, index: u32) -> (Self, bool) {
         // SAFETY: the list follows the vptr, the name and two 32-bit numbers.
         let BaseEntry { type_info, offset_and_flags: flags } =
@@ -73,6 +91,7 @@ impl Subobject for Part {
         self.address
     }
 
+    #[inline(always)]
     fn is(self, class: &ClassInfo) -> bool {
         // SAFETY: by `new`'s contract this is a `type_info`.
         let name = unsafe { name_of(self.type_info) };
@@ -80,28 +99,34 @@ impl Subobject for Part {
         unsafe { describes(self.type_info, name, class) }
     }
 
+    #[inline(always)]
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
-        // A record's own class gives its form. Names, unlike addresses, hold across libraries.
-        // SAFETY: a `type_info` is a polymorphic object of a library that has RTTI.
-        let form = unsafe { record_of(self.type_info) };
-        // SAFETY: as above.
-        let form = unsafe { name_of(form) };
-        // SAFETY: the ABI has three forms, all in this namespace. The length of the rest tells which.
-        let (single, listed) = match &unsafe { read(form.cast(), "N10__cxxabiv1".len() as isize) } {
-            // `__si_class_type_info`
-            b"20" => {
-                // SAFETY: this form has one base, at offset 0, after the name.
-                (Some(unsafe { read(self.type_info, 2 * WORD) }), 0)
-            }
-            // `__vmi_class_type_info`
-            b"21" => {
-                // SAFETY: this form has flags and then a count after the name.
-                (None, unsafe { read(self.type_info, 2 * WORD + 4) })
-            }
-            _ => (None, 0),
-        };
-        let single = single.map(|type_info| (Self { type_info, ..self }, true));
-        single.into_iter().chain((0..listed).map(move |index| self.listed_base(index)))
+        // SAFETY: this form has flags and then a count after the name.
+        let listed =
+            if self.form() == LISTED { unsafe { read(self.type_info, 2 * WORD + 4) } } else { 0 };
+        let only = self.only_base().map(|base| (base, true));
+        (0..listed + u32::from(only.is_some()))
+            .map(move |index| only.unwrap_or_else(|| self.listed_base(index)))
+    }
+
+    #[inline(always)]
+    fn only_base(self) -> Option<Self> {
+        // SAFETY: this form has one base, at offset 0, after the name.
+        let type_info = (self.form() == SINGLE).then(|| unsafe { read(self.type_info, 2 * WORD) });
+        Some(Self { type_info: type_info?, ..self })
+    }
+
+    #[inline(always)]
+    fn is_root(self) -> bool {
+        self.form() == ROOT
+    }
+
+    /// A record that lists bases starts each fork, and says whether two paths meet again below it.
+    #[inline(always)]
+    fn shared(self) -> Option<*const u8> {
+        // SAFETY: this form has flags after the name.
+        let flags = || unsafe { read::<u32>(self.type_info, 2 * WORD) };
+        (self.form() == LISTED && flags() & HAS_DIAMOND != 0).then_some(self.type_info)
     }
 }
 

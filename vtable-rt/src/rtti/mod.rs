@@ -49,6 +49,14 @@ pub(crate) unsafe fn record_if_any(subobject: *const u8, abi: Abi) -> *const u8 
     record
 }
 
+/// Our records start in the second word of an aligned pair. Rounding down rather than subtracting
+/// keeps a read of the first on the record's own page when the record is not ours. 0 for null.
+#[inline(always)]
+pub(crate) fn pair_of(record: *const u8) -> usize {
+    // `map_addr` would cost every cast four more instructions.
+    record.expose_provenance() & !(2 * size_of::<usize>() - 1)
+}
+
 /// The class that a record describes, if we made the record.
 ///
 /// # Safety
@@ -56,11 +64,7 @@ pub(crate) unsafe fn record_if_any(subobject: *const u8, abi: Abi) -> *const u8 
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) unsafe fn our_class(record: *const u8) -> Option<&'static ClassInfo> {
-    // Our records start in the second word of an aligned pair. Rounding down rather than
-    // subtracting keeps the read on the record's own page when the record is not ours.
-    // `map_addr` would cost every cast four more instructions.
-    let pair = record.expose_provenance() & !(2 * size_of::<usize>() - 1);
-    let mark = core::ptr::with_exposed_provenance::<isize>(pair);
+    let mark = core::ptr::with_exposed_provenance::<isize>(pair_of(record));
     // SAFETY: the word is mapped, and a volatile read may touch memory that Rust did not allocate.
     if unsafe { mark.read_volatile() } != MARK {
         return None;
@@ -100,6 +104,22 @@ pub(crate) trait Subobject: Copy {
 
     /// Each direct base, and whether it is public.
     fn bases(self) -> impl Iterator<Item = (Self, bool)>;
+
+    /// A shortcut to its one base, if that is public and not virtual.
+    fn only_base(self) -> Option<Self> {
+        None
+    }
+
+    /// A shortcut to knowing that it has no bases.
+    fn is_root(self) -> bool {
+        false
+    }
+
+    /// Something that stands for its class, if a walk that meets it again had better skip it.
+    /// RTTI that spells out every path, as Microsoft's does, gains nothing by that.
+    fn shared(self) -> Option<*const u8> {
+        None
+    }
 }
 
 /// Whether a record of C++'s describes `class`, as one that it mirrors or one that it exports.
@@ -125,8 +145,10 @@ pub(crate) unsafe fn has_name(wanted: &CStr, name: *const c_char) -> bool {
         // Stops at the first difference, where `CStr` would first measure the name.
         fn strcmp(left: *const c_char, right: *const c_char) -> c_int;
     }
+    // SAFETY: a C string has at least one byte.
+    let [first, other] = [wanted.as_ptr(), name].map(|text| unsafe { *text });
     // SAFETY: both are C strings.
-    unsafe { strcmp(wanted.as_ptr(), name) == 0 }
+    first == other && unsafe { strcmp(wanted.as_ptr(), name) == 0 }
 }
 
 /// Reads a `T` at `offset` bytes into RTTI or a table.
