@@ -139,7 +139,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::abort::{PanicGuard, pure_virtual_call};
     pub use crate::call::{Callable, Linkable, Redeclared, SameSignature, Signature, This, slot};
-    pub use crate::cast::index::{CastIndex, buckets};
+    pub use crate::cast::index::{Bucket, CastIndex, buckets};
     pub use crate::class::{
         Contains, DirectBase, Flag, HasVirtual, Key, MustBeSend, MustBeSync, same_virtual_base,
     };

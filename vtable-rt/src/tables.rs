@@ -46,6 +46,8 @@ pub struct TableInfo {
     pub origin: Option<(u16, u16)>,
     /// The slots that this class fills.
     pub own: &'static [OwnSlot],
+    /// The names of their methods, back to back. A pointer for each would cost a relocation.
+    pub names: &'static str,
     /// Those of them that adjust `this`, or that run a base's method.
     pub thunks: &'static [OwnThunk],
 }
@@ -58,8 +60,8 @@ impl TableInfo {
     }
 }
 
-/// A slot's index, method name and kind.
-pub struct OwnSlot(pub usize, pub &'static str, pub SlotKind);
+/// A slot's index, the length of its method's name, and its kind.
+pub struct OwnSlot(pub u32, pub u16, pub SlotKind);
 
 /// The position of an [`OwnSlot`], the class of its method, the way to that class, and where in it
 /// the method takes `this`.
@@ -110,7 +112,7 @@ pub const fn assemble<const WORDS: usize>(
         while let ([OwnSlot(slot, ..), more_slots @ ..], [function, more_functions @ ..]) =
             (own, functions)
         {
-            words[start + *slot] = Word(*function);
+            words[start + *slot as usize] = Word(*function);
             (own, functions) = (more_slots, more_functions);
         }
         index += 1;

@@ -65,6 +65,7 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
         impl __class::Shared {
             const BASES: &'static [#runtime::BaseInfo] = &[#(#bases),*];
             #shared
+            const BUCKETS: &'static [#runtime::Bucket] = &#runtime::buckets::<#buckets>(#multiplier, &raw const __class::INFO, #key, Self::BASES, #virtual_bases);
             const INFO: #runtime::ClassInfo = #runtime::ClassInfo {
                 name: #name,
                 cpp_type_name: ::core::option::Option::#cpp_type_name,
@@ -74,7 +75,7 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
                 bases: Self::BASES,
                 virtual_bases: #virtual_bases,
                 tables: &[#(#tables),*],
-                casts: #runtime::CastIndex::new(#multiplier, &#runtime::buckets::<#buckets>(#multiplier, &raw const __class::INFO, #key, Self::BASES, #virtual_bases)),
+                casts: #runtime::CastIndex::new(#multiplier, Self::BUCKETS),
                 partial: #partial,
             };
         }

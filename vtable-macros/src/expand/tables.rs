@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 use vtable_abi::{
     Abi, DESTRUCTOR, Object,
     rtti::Rtti,
-    tables::{Origin, Position, Role, Table, Thunk},
+    tables::{Origin, Position, Role, Slot, Table, Thunk},
 };
 
 pub const TABLES: &str = "__TABLES";
@@ -37,16 +37,21 @@ fn listed_bases(model: &Model, object: &Object<'_>) -> Vec<usize> {
 pub fn descriptions(model: &Model) -> Vec<TokenStream> {
     let (Model { runtime, public, .. }, object) = (model, model.object());
     let (numbering, bases) = (Numbering::shared(model), listed_bases(model, &object));
+    let method_of =
+        |slot: &Slot| model.ancestry.method(slot.overrider.class, slot.overrider.method);
+    let name_of = |slot: &Slot| match &*method_of(slot).key {
+        DESTRUCTOR => "drop".to_owned(),
+        key => key.to_owned(),
+    };
     let describe_slot = |Filling { slot, position, .. }: Filling| {
-        let method = model.ancestry.method(slot.overrider.class, slot.overrider.method);
-        let name = if method.key == DESTRUCTOR { "drop" } else { &method.key };
+        let (method, length) = (method_of(&slot), number(name_of(&slot).len()));
         let kind = match slot.role {
             _ if slot.thunk == Thunk::Unused => format_ident!("Unused"),
             Role::Method if method.flags.is_pure => format_ident!("Pure"),
             role => format_ident!("{}", format!("{role:?}")),
         };
         let index = position.map(|position| numbering.slot(position));
-        quote!(#runtime::OwnSlot(#index, #name, #public::SlotKind::#kind))
+        quote!(#runtime::OwnSlot(#index as u32, #length, #public::SlotKind::#kind))
     };
     let describe_thunk = |(index, filling): (usize, Filling)| {
         let overrider = filling.slot.overrider;
@@ -80,10 +85,11 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
             quote!((#base, #table))
         }));
         let own = own_fillings(model, index).map(describe_slot);
+        let names: String = own_fillings(model, index).map(|it| name_of(&it.slot)).collect();
         let thunks = own_fillings(model, index).enumerate().filter_map(describe_thunk);
         quote!(#runtime::TableInfo {
             start: #start, len: #len, offsets: #offsets, route: #runtime::Route::#route,
-            origin: #origin, own: &[#(#own),*], thunks: &[#(#thunks),*],
+            origin: #origin, own: &[#(#own),*], names: #names, thunks: &[#(#thunks),*],
         })
     };
     model.tables().tables.iter().enumerate().map(describe).collect()

@@ -1,5 +1,7 @@
 //! `upcast` and `dynamic_cast`.
 
+#[cfg(all(feature = "std", target_os = "linux"))]
+mod cache;
 pub(crate) mod index;
 pub(crate) mod search;
 
@@ -144,6 +146,11 @@ unsafe fn search_object<Source: Class, T: CastTarget>(source: *const u8) -> Opti
             source_offset: offset_of_key(T::INFO, Source::INFO.key),
         }
     };
+    #[cfg(all(feature = "std", target_os = "linux"))]
+    if const { matches!(Source::INFO.abi, Abi::Itanium) } {
+        // SAFETY: the caller promises a live `Source` whose table has RTTI.
+        return NonNull::new(unsafe { cache::recall(source, request) }.cast_mut());
+    }
     // SAFETY: the caller promises a live `Source` whose table has RTTI.
     NonNull::new(unsafe { search::search(source, request) }.cast_mut())
 }

@@ -125,15 +125,16 @@ impl<T: Class> Expect<T> {
     pub const fn slot(self, method: &str, index: usize) -> Self {
         let (mut tables, mut actual) = (T::INFO.tables, None);
         while let [table, later @ ..] = tables {
-            let mut slots = table.own;
-            while let [OwnSlot(at, name, ..), rest @ ..] = slots {
+            let (mut slots, mut names) = (table.own, table.names);
+            while let [OwnSlot(at, length, _), rest @ ..] = slots {
+                let (at, (name, later_names)) = (*at as usize, names.split_at(*length as usize));
                 // A covariant override fills its own slot and those of what it overrides.
                 if same(name, method)
-                    && (actual.is_none() || (*at == index && !same(method, "drop")))
+                    && (actual.is_none() || (at == index && !same(method, "drop")))
                 {
-                    actual = Some(*at);
+                    actual = Some(at);
                 }
-                slots = rest;
+                (slots, names) = (rest, later_names);
             }
             // Microsoft calls an override through the table of the base that introduced it.
             tables = if matches!(T::INFO.abi, Abi::Microsoft) { later } else { &[] };

@@ -229,8 +229,12 @@ impl<'a> Object<'a> {
         let (mut slots, own_table) = (alloc::vec![None; info.len], table);
         for (class, table, _) in lineage.clone() {
             let table = &class.tables[table];
+            let mut names = table.names;
             // Of two entries for one slot, the later is in force.
-            for (position, &OwnSlot(index, method, kind)) in table.own.iter().enumerate().rev() {
+            for (position, &OwnSlot(index, length, kind)) in table.own.iter().enumerate().rev() {
+                let (earlier, method) = names.split_at(names.len() - usize::from(length));
+                names = earlier;
+                let index = index as usize;
                 let thunk = table.thunks.iter().find(|thunk| thunk.0 as usize == position);
                 let adjustment = |&OwnThunk(_, _, adjustment, within): &OwnThunk| {
                     // SAFETY: the thunk is that of a slot of this table.

@@ -6,35 +6,42 @@ use core::{
     ptr, slice,
 };
 
-const PT_LOAD: u32 = 1;
+pub(super) const PT_LOAD: u32 = 1;
 const PF_X: u32 = 1;
 const PF_R: u32 = 4;
 
 #[repr(C)]
-struct ProgramHeader {
-    kind: u32,
+pub(super) struct ProgramHeader {
+    pub(super) kind: u32,
     #[cfg(target_pointer_width = "64")]
-    flags: u32,
+    pub(super) flags: u32,
     file_offset: usize,
-    address: usize,
+    pub(super) address: usize,
     physical_address: usize,
     file_size: usize,
-    size: usize,
+    pub(super) size: usize,
     #[cfg(target_pointer_width = "32")]
-    flags: u32,
+    pub(super) flags: u32,
     align: usize,
 }
 
 /// The start of `dl_phdr_info`.
 #[repr(C)]
-struct Info {
-    bias: usize,
+pub(super) struct Info {
+    pub(super) bias: usize,
     path: *const c_char,
     headers: *const ProgramHeader,
     count: u16,
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&Info) -> c_int;
+impl Info {
+    pub(super) fn headers(&self) -> &[ProgramHeader] {
+        // SAFETY: the dynamic linker gives that many headers.
+        unsafe { slice::from_raw_parts(self.headers, self.count.into()) }
+    }
+}
+
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&Info) -> c_int;
 
 unsafe extern "C" {
     fn dl_iterate_phdr(
@@ -44,7 +51,7 @@ unsafe extern "C" {
 }
 
 /// Visits modules until `visit` returns something other than 0.
-fn each_module(mut visit: Visit<'_>) {
+pub(super) fn each_module(mut visit: Visit<'_>) {
     unsafe extern "C" fn callback(info: &Info, _size: usize, data: *mut c_void) -> c_int {
         // SAFETY: `data` is the pointer below.
         (unsafe { &mut *data.cast::<Visit<'_>>() })(info)
@@ -69,10 +76,8 @@ pub(super) fn while_loaded(action: &mut dyn FnMut(Modules)) {
 fn add(modules: &mut Modules, info: &Info) {
     // SAFETY: the dynamic linker gives a C string, which is empty for the executable.
     let path = unsafe { CStr::from_ptr(info.path) }.to_string_lossy();
-    // SAFETY: it gives that many headers.
-    let headers = unsafe { slice::from_raw_parts(info.headers, info.count.into()) };
     let module = modules.paths.len();
-    for header in headers.iter().filter(|it| it.kind == PT_LOAD && it.flags & PF_R != 0) {
+    for header in info.headers().iter().filter(|it| it.kind == PT_LOAD && it.flags & PF_R != 0) {
         let (start, is_code) = (info.bias.wrapping_add(header.address), header.flags & PF_X != 0);
         // Some linkers put the headers, the constants and the code in one segment.
         let data_size = if is_code && header.file_offset != 0 { 0 } else { header.file_size };

@@ -1,6 +1,8 @@
 //! The executable and libraries of this process, as memory that can be searched.
 
 #[cfg(target_os = "linux")]
+pub(crate) mod lasting;
+#[cfg(target_os = "linux")]
 mod linux;
 #[cfg(windows)]
 mod windows;

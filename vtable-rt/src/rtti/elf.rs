@@ -33,6 +33,9 @@ static BIND: unsafe extern "C" fn() = bind_records;
 /// # Safety
 /// Only the loader may call it.
 pub unsafe extern "C" fn bind_records() {
+    if is_linked_to_libstdcxx() {
+        return;
+    }
     let mut entry = weak_address!("__start_vtable_type_info").cast::<Entry>();
     let end = weak_address!("__stop_vtable_type_info").cast();
     let mut by_form = [None; 3];
@@ -50,6 +53,18 @@ pub unsafe extern "C" fn bind_records() {
     }
 }
 
+/// Whether every record has a table that works as it is, so that none need be touched.
+fn is_linked_to_libstdcxx() -> bool {
+    let tables = [
+        weak_address!("_ZTVN10__cxxabiv117__class_type_infoE"),
+        weak_address!("_ZTVN10__cxxabiv120__si_class_type_infoE"),
+        weak_address!("_ZTVN10__cxxabiv121__vmi_class_type_infoE"),
+    ];
+    let first_slots = |table: *mut ()| table.cast::<*const ()>().wrapping_add(PREFIX);
+    // SAFETY: the linker has found the runtime's table.
+    tables.into_iter().all(|it| !it.is_null() && !unsafe { is_from_libcxx(first_slots(it)) })
+}
+
 /// libc++abi compares the addresses of names, which a library that is loaded at run time does not
 /// share with us. For that runtime this returns a copy of `table` whose general search compares
 /// their text.
@@ -61,10 +76,8 @@ unsafe fn by_name(table: *const *const (), form: Form) -> *const *const () {
     static COPIES: [[AtomicPtr<()>; WORDS]; 3] =
         [const { [const { AtomicPtr::new(ptr::null_mut()) }; WORDS] }; 3];
 
-    // SAFETY: every table has slot -1.
-    let class: *const u8 = unsafe { read(table.cast(), -(size_of::<usize>() as isize)) };
-    // SAFETY: these classes have no virtual base, so nothing reads the object.
-    if class.is_null() || !is_from_libcxx(unsafe { Part::new(class, ptr::null()) }) {
+    // SAFETY: the caller's promise.
+    if !unsafe { is_from_libcxx(table) } {
         return table;
     }
     // SAFETY: libc++abi's tables have that many words.
@@ -78,7 +91,16 @@ unsafe fn by_name(table: *const *const (), form: Form) -> *const *const () {
 }
 
 /// Asks the table itself, because a process may have both runtimes.
-fn is_from_libcxx(class: Part) -> bool {
-    class.type_name() == c"N10__cxxabiv116__shim_type_infoE"
-        || class.bases().any(|(base, _)| is_from_libcxx(base))
+///
+/// # Safety
+/// `table` must be a runtime's table for some form.
+unsafe fn is_from_libcxx(table: *const *const ()) -> bool {
+    fn has_shim(class: Part) -> bool {
+        class.type_name() == c"N10__cxxabiv116__shim_type_infoE"
+            || class.bases().any(|(base, _)| has_shim(base))
+    }
+    // SAFETY: every table has slot -1.
+    let class: *const u8 = unsafe { read(table.cast(), -(size_of::<usize>() as isize)) };
+    // SAFETY: these classes have no virtual base, so nothing reads the object.
+    !class.is_null() && has_shim(unsafe { Part::new(class, ptr::null()) })
 }
