@@ -1,6 +1,8 @@
 //! Imports a sample library on every target, and Debian's libraries on the host.
 
-use std::env;
+mod random;
+
+use std::{env, fs, path::PathBuf};
 use vtable_import::{Error, Import};
 
 /// The name of the output, the headers and the classes.
@@ -39,6 +41,7 @@ fn main() -> Result<(), Error> {
     cpp.cpp(true).std("c++17").warnings(false);
     Import::new("cpp/sdk.h").class("sdk::*").clang_args(["-std=c++17"]).build("sdk")?;
     Import::new("cpp/sdk.h").check("tests/by_hand.rs").build("by_hand")?;
+    import_random_classes()?;
     let mut sources = vec!["cpp/sdk.cpp".to_owned()];
 
     let has_libraries = env::var("TARGET").is_ok_and(|it| it == "x86_64-unknown-linux-gnu");
@@ -61,4 +64,19 @@ fn main() -> Result<(), Error> {
         println!("cargo::rustc-link-lib={library}");
     }
     Ok(())
+}
+
+/// `IMPORT_SEED` and `IMPORT_CLASSES` choose them.
+fn import_random_classes() -> Result<(), Error> {
+    let setting = |name: &str, default: u64| {
+        println!("cargo::rerun-if-env-changed={name}");
+        env::var(name).map_or(default, |text| text.parse().expect("a number"))
+    };
+    let source = random::header(setting("IMPORT_SEED", 1), setting("IMPORT_CLASSES", 40));
+    let header = PathBuf::from(env::var_os("OUT_DIR").expect("a build script")).join("random.h");
+    // Cargo watches the header, so writing it every time would run this script every time.
+    if fs::read_to_string(&header).ok().as_ref() != Some(&source) {
+        fs::write(&header, source).expect("a writable OUT_DIR");
+    }
+    Import::new(header).class("*").clang_args(["-std=c++17"]).build("random")
 }

@@ -3,7 +3,10 @@
 //! It has no wrappers, and nothing in it runs. Rust calls the emitted function as it would call one
 //! in the library, and the linker drops the rest.
 
-use crate::ast::{is_protected, names::spelled, type_of};
+use crate::{
+    ast::{has_child, is_protected, names::spelled, type_of},
+    model::Model,
+};
 use clang::{Entity, EntityKind};
 use std::path::PathBuf;
 
@@ -41,14 +44,16 @@ impl Shim {
         self.keepers.len()
     }
 
-    pub fn keep(&mut self, class: Entity<'_>, function: Entity<'_>) {
+    pub fn keep<'tu>(&mut self, model: &Model<'_, 'tu>, class: Entity<'tu>, function: Entity<'tu>) {
         let ty = type_of(function).get_canonical_type();
         let types = ty.get_argument_types().unwrap_or_default();
         let types: Vec<_> = types.iter().map(|ty| portable(&ty.get_display_name())).collect();
         let is_protected = is_protected(function);
         match function.get_kind() {
-            EntityKind::Constructor => return self.keep_constructor(class, &types, is_protected),
-            EntityKind::Destructor => return self.keep_destructor(class, is_protected),
+            EntityKind::Constructor => {
+                return self.keep_constructor(model, class, &types, is_protected);
+            }
+            EntityKind::Destructor => return self.keep_destructor(model, class, is_protected),
             _ => {}
         }
         let (alias, name) = match (function.get_kind(), ty.get_result_type()) {
@@ -80,30 +85,55 @@ impl Shim {
         self.add(class, is_protected, &parameters, &(alias + &body));
     }
 
-    pub fn keep_implicit_constructor(&mut self, class: Entity<'_>) {
-        self.keep_constructor(class, &[], false);
-    }
-
-    pub fn keep_implicit_destructor(&mut self, class: Entity<'_>) {
-        self.keep_destructor(class, false);
-    }
-
-    fn keep_constructor(&mut self, class: Entity<'_>, types: &[String], is_protected: bool) {
+    pub fn keep_constructor<'tu>(
+        &mut self,
+        model: &Model<'_, 'tu>,
+        class: Entity<'tu>,
+        types: &[String],
+        is_protected: bool,
+    ) {
         let (parameters, arguments) = forwarded(types);
-        if !is_protected && !class.is_abstract_record() {
+        let is_for_bases_only = is_protected || class.is_abstract_record();
+        if !is_for_bases_only {
             let body = format!("::new (place) vt_class({arguments});");
-            return self.add(class, false, &format!("void* place{parameters}"), &body);
+            self.add(class, false, &format!("void* place{parameters}"), &body);
         }
-        let (keeper, class) = (format!("vt_keep_{}", self.keepers.len()), spelled(class));
-        let parameters = format!("void*{parameters}");
-        self.keepers.push(format!(
-            "struct {keeper} : {class} {{ using vt_class = {class}; VTABLE_KEEP {keeper}({parameters}); }};\n\
-             {keeper}::{keeper}({parameters}) : vt_class({arguments}) {{}}\n"
-        ));
+        if is_for_bases_only || has_base_variants(model, class) {
+            self.add_subclass(
+                class,
+                "",
+                &format!("void*{parameters}"),
+                &format!(" : vt_class({arguments})"),
+            );
+        }
     }
 
-    fn keep_destructor(&mut self, class: Entity<'_>, is_protected: bool) {
+    pub fn keep_destructor<'tu>(
+        &mut self,
+        model: &Model<'_, 'tu>,
+        class: Entity<'tu>,
+        is_protected: bool,
+    ) {
         self.add(class, is_protected, "vt_self& self", "self.vt_class::~vt_class();");
+        if has_base_variants(model, class) {
+            self.add_subclass(class, "~", "", "");
+        }
+    }
+
+    /// A subclass with one constructor or destructor. Being abstract, it builds no virtual base.
+    fn add_subclass(
+        &mut self,
+        class: Entity<'_>,
+        tilde: &str,
+        parameters: &str,
+        initialiser: &str,
+    ) {
+        let (keeper, class) = (format!("vt_keep_{}", self.keepers.len()), spelled(class));
+        let function = format!("{tilde}{keeper}({parameters})");
+        self.keepers.push(format!(
+            "struct {keeper} : {class} {{ using vt_class = {class}; virtual void vt_pure() = 0; VTABLE_KEEP {function}; }};\n\
+             {keeper}::{function}{initialiser} {{}}\n"
+        ));
     }
 
     /// `vt_self` is the class, or a subclass that may use its protected members.
@@ -137,6 +167,11 @@ impl Shim {
             )
         })
     }
+}
+
+/// Whether a subclass calls another constructor and destructor than a complete object does.
+fn has_base_variants<'tu>(model: &Model<'_, 'tu>, class: Entity<'tu>) -> bool {
+    model[class].has_virtual_bases && !has_child(class, EntityKind::FinalAttr)
 }
 
 /// Parameters of these types, each after a comma, and the arguments that pass them on.

@@ -26,7 +26,12 @@ struct Left {
 }
 
 #[methods]
-impl Left {}
+impl Left {
+    #[overrides]
+    fn rank(&self) -> c_int {
+        self.core.get() + self.value.get()
+    }
+}
 
 include!(concat!(env!("OUT_DIR"), "/by_hand.rs"));
 

@@ -1,7 +1,11 @@
 //! What one walk over the headers' namespaces finds: classes by name, and facts that libclang does
 //! not show on a declaration itself.
 
-use super::{is_record, names::qualified, record_of};
+use super::{
+    is_record,
+    names::{is_nameable, qualified},
+    record_of,
+};
 use crate::error::{Error, Result};
 use clang::{Entity, EntityKind, TranslationUnit, Usr, source::SourceRange};
 use std::collections::{BTreeMap, HashSet};
@@ -147,8 +151,7 @@ fn find<'tu>(types: &Named<'tu>, name: &str) -> Result<Vec<Entity<'tu>>> {
         let is_wanted = |class: &Entity<'_>| {
             is_record(*class)
                 && class.get_definition().is_some()
-                && !class.is_anonymous()
-                && super::is_accessible(*class)
+                && is_nameable(*class)
                 && !(prefix.is_empty() && class.is_in_system_header())
         };
         let all: Vec<_> = all.filter(is_wanted).collect();

@@ -1,7 +1,9 @@
 //! The ways to spell a declaration in C++.
 
 use super::{is_record, record_of, type_of};
-use clang::{Entity, EntityKind, PrintingPolicyFlag, TemplateArgument, Type, TypeKind};
+use clang::{
+    Accessibility, Entity, EntityKind, PrintingPolicyFlag, TemplateArgument, Type, TypeKind,
+};
 use vtable_abi::names::Name;
 
 /// The namespaces and classes around it, outermost first.
@@ -25,6 +27,14 @@ pub fn name(entity: Entity<'_>) -> Option<String> {
 pub fn qualified(entity: Entity<'_>) -> String {
     let scopes = scopes(entity).into_iter().filter(|scope| !scope.is_inline_namespace());
     scopes.chain([entity]).filter_map(name).collect::<Vec<_>>().join("::")
+}
+
+/// Whether code outside it and its scopes can name the class.
+pub fn is_nameable(class: Entity<'_>) -> bool {
+    let is_public = |it: Entity<'_>| {
+        it.get_accessibility().is_none_or(|access| access == Accessibility::Public)
+    };
+    scopes(class).into_iter().chain([class]).all(|it| name(it).is_some() && is_public(it))
 }
 
 /// A class as source code names it.

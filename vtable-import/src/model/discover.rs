@@ -211,5 +211,5 @@ impl<'tu> Search<'_, 'tu> {
 
 /// Whether its methods come only on request. Those of a template may not compile for every argument.
 fn is_library(class: Entity<'_>) -> bool {
-    class.get_template().is_some() || names::is_standard(class) || names::name(class).is_none()
+    class.get_template().is_some() || names::is_standard(class) || !names::is_nameable(class)
 }

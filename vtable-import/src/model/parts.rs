@@ -1,7 +1,7 @@
 //! Divides the bytes of a class among Rust fields, so that each lands where clang put it.
 
 use super::Model;
-use crate::ast::{fields, has_child, objects_in, type_of};
+use crate::ast::{fields, has_child, names::declaration, objects_in, type_of};
 use clang::{Entity, EntityKind, Type, TypeKind};
 use vtable_abi::Abi;
 
@@ -31,6 +31,13 @@ pub struct Placed<'tu> {
 pub fn measure(ty: Type<'_>) -> (usize, usize) {
     let ty = ty.get_canonical_type();
     (ty.get_sizeof().unwrap_or(0), ty.get_alignof().unwrap_or(1))
+}
+
+/// The `N` of the field's `alignas(N)` or its like, if that is a number.
+fn written_alignment(field: Entity<'_>) -> Option<usize> {
+    let text = declaration(field);
+    let (_, rest) = text.split_once("align")?.1.split_once('(')?;
+    rest.split_once(')')?.0.parse().ok().filter(|bytes: &usize| bytes.is_power_of_two())
 }
 
 pub fn bit_offset(field: Entity<'_>) -> usize {
@@ -117,9 +124,12 @@ impl<'tu> Model<'_, 'tu> {
 
     /// More than its Rust type has, if it is `alignas` or starts a unit of bit-fields.
     fn required_alignment(&self, placed: &Placed<'tu>, class_align: usize) -> usize {
-        let possible = 1 << (placed.offset | class_align).trailing_zeros();
+        let possible: usize = 1 << (placed.offset | class_align).trailing_zeros();
         match &placed.part {
-            Part::Field(field) if has_child(*field, EntityKind::AlignedAttr) => possible,
+            Part::Field(field) if has_child(*field, EntityKind::AlignedAttr) => {
+                written_alignment(*field)
+                    .map_or(possible, |written| written.max(placed.align).min(possible))
+            }
             Part::Field(field) => {
                 type_of(*field).get_alignof().unwrap_or(1).min(possible).max(placed.align)
             }

@@ -60,7 +60,7 @@ impl<'tu> Writer<'_, 'tu> {
             return None;
         }
         let source = self.default_body(owner).map(Source::Rust).or_else(|| {
-            self.shim.keep_implicit_constructor(class);
+            self.shim.keep_constructor(self.model, class, &[], false);
             self.implicit_symbol(class, Special::DefaultConstructor)
         })?;
         let function = Function {
@@ -79,7 +79,16 @@ impl<'tu> Writer<'_, 'tu> {
     fn finish_constructor(&self, class: Entity<'tu>, mut function: Function) -> String {
         function.attribute.1.clear();
         function.result = format!(" -> impl {}<Self>", foreign("vtable_rt::Ctor"));
-        if self.model.is_plain(class) {
+        let mentions = |part: &str| function.parameters.iter().any(|it| it.contains(part));
+        // Before edition 2024, a result borrows only what it names.
+        if !self.model.is_plain(class) && (mentions("&") || mentions("'_")) && !mentions("ByValue")
+        {
+            for parameter in &mut function.parameters {
+                *parameter = parameter.replace('&', "&'a ").replace("'_", "'a");
+            }
+            function.name += "<'a>";
+            function.result += " + 'a";
+        } else if self.model.is_plain(class) {
             function.result = " -> Self".into();
             function.attribute.1.extend(
                 (!matches!(function.source, Source::Rust(_))).then(|| "constructor".into()),
@@ -236,7 +245,7 @@ impl<'tu> Writer<'_, 'tu> {
         let source = match declared {
             None if rust_destroys_members => return None,
             None => {
-                self.shim.keep_implicit_destructor(class);
+                self.shim.keep_destructor(model, class, false);
                 self.implicit_symbol(class, Special::Destructor { is_virtual })
                     .unwrap_or(Source::Table)
             }

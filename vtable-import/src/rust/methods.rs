@@ -400,7 +400,7 @@ impl<'tu> Writer<'_, 'tu> {
             && !(ast.target.abi == Abi::Microsoft && is_exported())
             && self.may_use(class, function)
         {
-            self.shim.keep(class, function);
+            self.shim.keep(self.model, class, function);
             return Source::Shim(ast.symbol(function));
         }
         Source::Library(ast.symbol(function))
