@@ -3,6 +3,7 @@
 
 mod loading;
 mod package;
+mod shadows;
 mod standard;
 
 use package::{LINUX, MINGW, Package, ROOT, run};

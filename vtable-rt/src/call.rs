@@ -29,6 +29,12 @@ impl<'a> This<'a> {
         Self(unsafe { route.follow(object.cast()) }, PhantomData)
     }
 
+    #[cfg(feature = "std")]
+    #[inline(always)]
+    pub(crate) fn address(self) -> *mut u8 {
+        self.0.cast_mut()
+    }
+
     /// The inverse of [`Self::at`]: what a thunk does.
     ///
     /// # Safety

@@ -42,7 +42,7 @@ struct Saved {
 #define SIXTEEN(name, n) FOUR(name##a, n) FOUR(name##b, n + 4) FOUR(name##c, n + 8) FOUR(name##d, n + 12)
 
 struct Foe : Actor, Saved {
-    int hit(int damage) override { return health -= damage; }
+    int hit(int damage) override { return damage < 0 ? throw Id{damage} : health -= damage; }
     int save(int file) override { return file + health; }
     int health = 50;
 };
@@ -98,6 +98,9 @@ int shadows_level(Actor* actor) { return actor->level(); }
 int shadows_release(Actor* actor) { return actor->release(); }
 int shadows_flow(Port* port) { return port->flow(); }
 int shadows_flow_pipe(Pipe* pipe) { return pipe->flow(); }
+int shadows_try_hit(Actor* actor, int damage) {
+    try { return actor->hit(damage); } catch (const Id& error) { return error.value; }
+}
 void shadows_delete(Actor* actor) { delete actor; }
 void shadows_delete_saved(Saved* saved) { delete saved; }
 void shadows_destroy(Actor* actor) { void* memory = dynamic_cast<void*>(actor); actor->~Actor(); operator delete(memory); }

@@ -17,6 +17,7 @@ unsafe extern "C-unwind" {
     pub safe fn shadows_store() -> &'static Store;
 
     pub safe fn shadows_hit(actor: &Actor, damage: i32) -> i32;
+    pub safe fn shadows_try_hit(actor: &Actor, damage: i32) -> i32;
     pub safe fn shadows_save(saved: &Saved) -> i32;
     pub safe fn shadows_save_foe(foe: &Foe) -> i32;
     pub safe fn shadows_pose(actor: &Actor) -> i64;

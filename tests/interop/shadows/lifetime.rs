@@ -100,7 +100,14 @@ fn an_override_may_drop_its_own_guard() {
     }
 }
 
-struct Late(#[allow(dead_code)] u8);
+#[test]
+fn an_exception_from_the_original_passes_through_and_releases_the_state() {
+    let foe = shadows_foe();
+    ONCE.set(Some(attach(&*foe.actor, Once(NoteOnDrop("once")))));
+    assert_eq!(events(|| assert_eq!(shadows_try_hit(&foe, -5), -4)), ["removed once", "once"]);
+}
+
+struct Late(i32);
 
 #[shadow(Actor)]
 impl Late {
@@ -110,36 +117,26 @@ impl Late {
     }
     #[overrides]
     fn trade(&self, _: &Actor, _: ByValue<Token>, _: f64) -> impl Ctor<Token> {
-        Token::new(0)
+        Token::new(self.0)
     }
 }
 
-/// Stands for a thread that read the vptr just before the guard dropped.
 #[test]
 fn a_call_that_arrives_after_removal_is_passed_on() {
-    let (foe, other) = (shadows_foe(), shadows_foe());
+    let foe = shadows_foe();
     let (guard, _other) = (attach(&*foe.actor, Late(0)), attach(&*foe.actor, Halve));
     assert_eq!((shadows_pose(&foe), shadows_trade(&foe)), (0, 0));
-    let stale = vtables(&foe.actor)[0].slots.iter().find(|it| it.method == "pose").unwrap().address;
+    let stale = vptr(&*foe);
     drop(guard);
-    #[cfg(not(target_env = "msvc"))]
-    // SAFETY: this is the slot's type.
-    let call = unsafe {
-        std::mem::transmute::<*const (), extern "C-unwind" fn(&Actor, i32) -> Pose>(stale)
-    };
-    #[cfg(target_env = "msvc")]
-    let call = |actor: &Actor, scale: i32| {
-        #[cfg(target_arch = "x86")]
-        type Slot = extern "thiscall-unwind" fn(&Actor, &mut Pose, i32) -> *mut Pose;
-        #[cfg(not(target_arch = "x86"))]
-        type Slot = extern "C-unwind" fn(&Actor, &mut Pose, i32) -> *mut Pose;
-        let mut pose = Pose(0, 0, 0);
-        // SAFETY: this is the slot's type.
-        (unsafe { std::mem::transmute::<*const (), Slot>(stale) })(actor, &mut pose, scale);
-        pose
-    };
-    // The first still has a shadow, and the second has none.
-    assert_eq!([call(&foe, 2).2, call(&other, 3).2], [6, 9]);
+    let place = Owned::as_ptr(&foe).cast::<*const ()>();
+    // SAFETY: callers now act as a thread that read the vptr just before the guard dropped.
+    let current = unsafe { place.replace(stale) };
+    let seen = events(|| assert_eq!((shadows_pose(&foe), shadows_trade(&foe)), (10203, 15)));
+    // SAFETY: this is what the vptr held.
+    unsafe { *place = current };
+    let is_copied = cfg!(all(target_env = "msvc", target_arch = "x86"));
+    assert_eq!(seen.len(), 2);
+    assert!(seen.iter().any(|it| it == if is_copied { "moved Token 10" } else { "~Token 10" }));
 }
 
 struct Shared<'a>(&'a Actor);

@@ -11,7 +11,6 @@ use crate::{
     info::ClassInfo,
     partial::numbers::SlotNumber,
     route::Route,
-    thunk::Shift,
 };
 use alloc::{sync::Arc, vec::Vec};
 use core::{any::TypeId, mem, ptr};
@@ -63,12 +62,6 @@ pub(super) unsafe fn patches<S: Shadows>(object: *const u8) -> Result<Vec<Patch>
     Ok(patches)
 }
 
-#[inline(always)]
-fn address(this: This<'_>) -> *mut u8 {
-    // SAFETY: a step of 0 reads nothing.
-    unsafe { this.owner_raw::<u8, Shift<0>>() }
-}
-
 /// A call of an override. It keeps the state alive, whatever becomes of the guard.
 pub struct Entered<S: Shadows> {
     instance: Option<Arc<Instance<S>>>,
@@ -99,10 +92,10 @@ pub unsafe fn enter<S: Shadows, const SITE: usize>(
 ) -> Result<Entered<S>, *const ()> {
     if const { size_of::<S>() == 0 && !mem::needs_drop::<S>() && !S::SITES[SITE].route.is_virtual() }
     {
-        let object = address(this).wrapping_sub(const { S::SITES[SITE].route.offset });
+        let object = this.address().wrapping_sub(const { S::SITES[SITE].route.offset });
         return Ok(Entered { instance: None, object: object.cast() });
     }
-    match registry::instance::<S>(address(this).addr()) {
+    match registry::instance::<S>(this.address().addr()) {
         Some(instance) => {
             let object = ptr::with_exposed_provenance_mut(instance.object);
             Ok(Entered { instance: Some(instance), object })
@@ -118,7 +111,7 @@ pub unsafe fn enter<S: Shadows, const SITE: usize>(
 /// `this` must be that site's subobject of a live object.
 pub unsafe fn below<S: Shadows, const SITE: usize>(this: This<'_>) -> *const () {
     let index = const { S::SITES[SITE].number() }.get();
-    match registry::below(address(this).addr(), TypeId::of::<S>(), index) {
+    match registry::below(this.address().addr(), TypeId::of::<S>(), index) {
         Some(function) => ptr::with_exposed_provenance(function),
         // SAFETY: the class declares the slot.
         None => unsafe { slot(this, index) },
@@ -131,7 +124,7 @@ pub unsafe fn below<S: Shadows, const SITE: usize>(this: This<'_>) -> *const () 
 /// As [`below`].
 unsafe fn abandon<S: Shadows, const SITE: usize>(this: This<'_>) -> *const () {
     let guard = S::Class::GUARD_DESTRUCTOR.then(|| PanicGuard(S::Class::INFO.name, "drop"));
-    registry::detach_all(address(this).addr());
+    registry::detach_all(this.address().addr());
     mem::forget(guard);
     // SAFETY: the class declares the slot.
     unsafe { slot(this, const { S::SITES[SITE].number() }.get()) }

@@ -12,7 +12,7 @@ use crate::{
     parse::{Method, Parameter, Receiver, Signature},
     tokens::{bare, local, name_elided},
 };
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Lifetime, Type};
 use vtable_abi::passing::ObjectResult;
@@ -61,7 +61,7 @@ impl<'a> Hook<'a> {
         let lifetime = lifetime.filter(|lifetime| lifetime.ident != "_");
         let (mut declared, mut written) = (signature.clone(), signature.clone());
         let borrow = lifetime.clone().unwrap_or_else(|| {
-            let fresh = Lifetime::new("'__object", Span::call_site());
+            let fresh = Lifetime::new("'__object", method.ident.span());
             written.lifetimes.push(fresh.clone());
             fresh
         });
@@ -83,7 +83,12 @@ impl<'a> Hook<'a> {
         let Method { attrs, vis, ident, body, .. } = self.method;
         let parameters = self.written.parameters.iter();
         let parameters = parameters.map(|Parameter { pattern, ty, .. }| quote!(#pattern: #ty));
-        let head = head(ident, &self.written, quote!(), parameters);
+        // rustc's advice on lifetimes points to the `&`, so it has to lie in the user's code.
+        let mut signature = self.written.clone();
+        let state = signature.receiver.take().map(|Receiver { lifetime, self_token, .. }| {
+            quote_spanned!(self_token.span()=> &#lifetime #self_token)
+        });
+        let head = head(ident, &signature, quote!(), state.into_iter().chain(parameters));
         quote! {
             #(#attrs)*
             #[allow(clippy::needless_lifetimes, clippy::elidable_lifetime_names, clippy::extra_unused_lifetimes, clippy::unused_self)]
@@ -120,7 +125,7 @@ impl<'a> Hook<'a> {
         quote!(const #name: #runtime::Signature<#ty> = #inherited;)
     }
 
-    fn entry(&self, name: &proc_macro2::Ident, site: usize, returns: Return) -> TokenStream {
+    fn entry(&self, name: &Ident, site: usize, returns: Return) -> TokenStream {
         let (model, flags) = (self.shadowed.model, self.target.flags);
         let (runtime, [this, entered, next]) =
             (&model.runtime, ["this", "entered", "next"].map(local));

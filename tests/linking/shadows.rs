@@ -1,0 +1,64 @@
+//! Shadows and RTTI in a library that is stripped and exports no class.
+
+use crate::package::{LINUX, Package, ROOT, run};
+use std::{os::unix::process::ExitStatusExt, process::Command};
+
+const NAME: &str = "shadow_mod";
+
+fn build(mut compiler: Command, file: &str, flags: &[&str]) {
+    run(compiler
+        .args(["-O2", "-s", "-shared", "-fPIC", "-fvisibility=hidden", "-o", file])
+        .arg(format!("{ROOT}/tests/linking/shadow/host.cpp"))
+        .args(flags));
+}
+
+/// Only the program is optimised, which spares a second build of the crates.
+fn program(package: &Package, library: &str, calls: usize) -> Command {
+    let mut cargo = package.cargo_run("shadow/main.rs", &[]);
+    for setting in ["opt-level=3", "debug-assertions=false"] {
+        cargo.args(["--config", &format!("profile.dev.package.{NAME}.{setting}")]);
+    }
+    cargo.args(["--", library, &calls.to_string()]);
+    cargo
+}
+
+/// One test, because its parts share a package.
+#[test]
+fn a_stripped_library_is_searched_and_shadowed() {
+    let package = Package::new(NAME, LINUX);
+    build(package.gcc(), "gcc.so", &["-fno-devirtualize-speculatively"]);
+    build(package.command("clang++-19"), "clang.so", &["-stdlib=libc++"]);
+    build(package.gcc(), "bare.so", &["-fno-rtti", "-Wl,-z,norelro,-z,noseparate-code"]);
+    for library in ["gcc.so", "clang.so"] {
+        let expected = "host::Actor at 0\nhost::Saved at 16\n\
+            2 tables fit `host::Room`; take the vptr of a live object instead\n54 46 54 4 9\n";
+        assert_eq!(run(&mut program(&package, library, 4)), expected);
+    }
+    let expected = "this `host::Actor` was compiled without RTTI\n\
+        `bare.so` has no table with RTTI for `host::Room`\n54 46 54 4 9\n";
+    assert_eq!(run(&mut program(&package, "bare.so", 4)), expected);
+
+    a_panic_aborts_before_it_reaches_cpp(&package);
+    a_shadow_without_state_adds_no_instruction(&package);
+}
+
+fn a_panic_aborts_before_it_reaches_cpp(package: &Package) {
+    const SIGABRT: i32 = 6;
+    let failed = program(package, "gcc.so", 13).output().unwrap();
+    let errors = String::from_utf8_lossy(&failed.stderr);
+    assert_eq!(failed.status.signal(), Some(SIGABRT), "{errors}");
+    assert!(errors.contains("unlucky") && errors.contains("panic in host::Actor::hit"), "{errors}");
+}
+
+fn a_shadow_without_state_adds_no_instruction(package: &Package) {
+    const CALLGRIND: &str = "valgrind --tool=callgrind --callgrind-out-file=counts \
+        --toggle-collect=host_drive --dump-after=host_drive";
+    let mut cargo = program(package, "gcc.so", 1000);
+    run(cargo.env("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER", CALLGRIND));
+    let [plain, bare] = ["counts.1", "counts.2"].map(|file| {
+        let counts = std::fs::read_to_string(cargo.get_current_dir().unwrap().join(file)).unwrap();
+        let total = counts.lines().find_map(|line| line.strip_prefix("totals: "));
+        total.unwrap().parse::<usize>().unwrap()
+    });
+    assert!((1000..=plain).contains(&bare), "{bare} instructions, and {plain} without a shadow");
+}
