@@ -11,6 +11,7 @@ const CORNERS: usize = 2;
 /// Ends in a backslash \
 /// or a trigraph ??/
 /// and has */ and "quotes" and	a tab.
+#[allow(clippy::tabs_in_doc_comments)]
 #[derive(CppType, Clone, Copy)]
 #[repr(C)]
 pub struct Point {
