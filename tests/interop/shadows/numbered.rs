@@ -2,7 +2,7 @@
 
 use super::host::{self, attach, shadows_boss, shadows_delete, shadows_id, shadows_last_taunt};
 use crate::journal::events;
-use std::ptr;
+use std::{ffi::c_char, ptr};
 use vtable_rt::{Shadow, ShadowError, original, prelude::*, shadow};
 
 /// How many slots the destructor of `Actor` takes.
@@ -80,4 +80,55 @@ fn a_slot_that_is_unresolved_or_past_the_table_is_an_error() {
     // SAFETY: it fails.
     let beyond = unsafe { Shadow::attach(sketch(&boss), Beyond) }.err().unwrap();
     assert!(matches!(beyond, ShadowError::NoSlot { method: "beyond", slot: 100_000, .. }));
+}
+
+#[class(
+    unsafe(extern),
+    struct,
+    name = "shadows::Store",
+    size = size_of::<usize>(),
+    slots = 2,
+    table = resolve(vtable_rt::find_table("shadows::Store", 0)),
+)]
+struct Outline {}
+
+#[methods]
+impl Outline {
+    #[virt(slot = 0)]
+    unsafe fn read(&self, key: *const c_char) -> i32;
+}
+
+#[class]
+struct Cache {
+    #[base]
+    outline: Outline,
+}
+
+#[methods]
+impl Cache {
+    #[virt]
+    fn capacity(&self) -> i32 {
+        64
+    }
+}
+
+struct Doubled;
+
+#[shadow(Outline)]
+impl Doubled {
+    #[overrides]
+    unsafe fn read(&self, store: &Outline, key: *const c_char) -> i32 {
+        // SAFETY: the caller's promise.
+        2 * unsafe { original!(store.read(key)) }
+    }
+}
+
+#[test]
+fn a_subclass_whose_table_was_built_at_run_time_is_shadowed() {
+    stack!(let cache = ctor!(Cache { outline: ctor!(Outline {}) }));
+    let _guard = attach(&*cache.outline, Doubled);
+    // SAFETY: both declare one class.
+    let store = unsafe { &*ptr::from_ref(cache).cast() };
+    // SAFETY: the key is a C string.
+    assert_eq!((unsafe { host::shadows_bump(store, c"abc".as_ptr()) }, cache.capacity()), (7, 64));
 }
