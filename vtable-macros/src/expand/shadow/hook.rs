@@ -66,10 +66,10 @@ impl<'a> Hook<'a> {
             fresh
         });
         let named = |ty: &Type| Type::Verbatim(name_elided(ty.to_token_stream(), &borrow));
-        written.parameters[0].ty = named(&written.parameters[0].ty);
         if written.result_class().is_none() {
             written.output = written.output.as_ref().map(named);
         }
+        written.parameters[0].ty = named(&written.parameters[0].ty);
         let self_token = declared.parameters.remove(0).name;
         declared.receiver = Some(Receiver { lifetime, self_token, is_raw: flags.is_raw });
         Ok(Self { shadowed, method, target, declared, written })
