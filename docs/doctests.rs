@@ -12,6 +12,9 @@ mod cpp {}
 #[doc = include_str!("export.md")]
 mod export {}
 
+#[doc = include_str!("modding.md")]
+mod modding {}
+
 #[doc = include_str!("shadows.md")]
 mod shadows {}
 

@@ -1,6 +1,9 @@
 //! Builds a class's tables at compile time, from its bases' tables and its own functions.
 
-use crate::{call::table_word, info::ClassInfo, route::Route, thunk::Adjustment};
+use crate::{
+    call::table_word, info::ClassInfo, partial::numbers::SlotNumber, route::Route,
+    thunk::Adjustment,
+};
 use core::{any::TypeId, ptr};
 use vtable_abi::Abi;
 
@@ -126,14 +129,19 @@ pub const fn assemble<const WORDS: usize>(
 /// Reads back the `instance` that [`assemble`] stored.
 ///
 /// # Safety
-/// `object` must be a live object whose dynamic class is `class`, a generic cast target.
+/// `object` must be a live object whose dynamic class is `class`, a generic cast target, and `end`
+/// its [`ClassInfo::table_end`] for the first table.
 #[inline]
-pub(crate) unsafe fn instance_of(object: *const u8, class: &ClassInfo) -> Option<&'static TypeId> {
+pub(crate) unsafe fn instance_of(
+    object: *const u8,
+    class: &ClassInfo,
+    end: Option<SlotNumber>,
+) -> Option<&'static TypeId> {
     let first = class.tables.first()?;
     // SAFETY: the object is alive.
     let subobject = unsafe { first.route.follow(object) };
     // SAFETY: such a class has the word after its first table.
-    let word = unsafe { table_word(subobject, first.len as isize) };
+    let word = unsafe { table_word(subobject, end?.get() as isize) };
     // SAFETY: the word was made from a `&'static TypeId`.
     unsafe { word.cast::<TypeId>().as_ref() }
 }

@@ -37,7 +37,10 @@ fn check(toolchain: Toolchain, groups: [&str; 3]) {
         let expected = methods.iter().map(|&(name, piece)| (name.to_owned(), slot(piece)));
         assert_eq!(declared(&named, class), expected.collect(), "{named}");
         for &(name, piece) in methods {
-            let name = if name == "drop" { name.into() } else { format!("slot_{}", slot(piece)) };
+            // Only `Drawable` is a later base of some class.
+            let prefix = if class == "Drawable" { "drawable_slot" } else { "slot" };
+            let name =
+                if name == "drop" { name.into() } else { format!("{prefix}_{}", slot(piece)) };
             assert_eq!(declared(&stripped, class).get(&name), Some(&slot(piece)), "{stripped}");
         }
     }
@@ -48,12 +51,10 @@ fn check(toolchain: Toolchain, groups: [&str; 3]) {
     for code in [&named, &stripped] {
         syn::parse_file(code).unwrap();
         for text in [
-            &format!(
-                "#[class(unsafe(extern), name = \"game::Player\", size = {:#x})]",
-                player.size
-            ),
+            &format!("name = \"game::Player\",\n    size = {:#x},", player.size),
+            &format!("resolve(vtable_rt::find_table(\"game::Player\", {drawable:#x})),"),
             &format!("#[at({drawable:#x})] #[base] pub drawable: Drawable,"),
-            "#[base(virtual)] pub device: Device,",
+            "// `dynamic_cast` reaches the virtual base Device.",
             "#[at(0x0)] #[base] drawable: Drawable,",
             "name = \"Array<char, 3>\"",
         ] {
@@ -61,6 +62,11 @@ fn check(toolchain: Toolchain, groups: [&str; 3]) {
         }
         assert_eq!(code.contains("struct, name = \"File\""), toolchain.is_msvc());
     }
+    let draw = tables[groups[1]][prefix..].iter().position(|it| it.contains("Player4draw"));
+    assert_eq!(draw.is_none(), toolchain.is_msvc());
+    assert!(draw.is_none_or(|it| {
+        named.contains(&format!("#[overrides(slot = {it})] pub unsafe fn draw("))
+    }));
     assert!(
         named.contains("fn draw(&self, arg0: i32, arg1: *const core::ffi::c_char);"),
         "{named}"

@@ -119,6 +119,10 @@ struct Shape {
 Shape::~Shape() { note("~Shape"); }
 extern "C" int partial_corners(Shape* shape) { return shape->corners(); }
 
+struct Shared : virtual Event {
+    virtual int share() { return 0; }
+};
+
 static int level = 9;
 struct Counter {
     int twice(int extra) { return 2 * count + extra; }
@@ -128,6 +132,8 @@ struct Counter {
 extern "C" const void* partial_find(const char* name) {
     const struct { const char* name; const void* address; } known[] = {
         {"Event", table_of<Event>()},
+        {"Pet", table_of<Pet>()},
+        {"Shared", table_of<Shared>()},
         {"Message", table_of<Message>()},
         {"Clock5", table_of<Clock<5>>()},
         {"Clock6", table_of<Clock<6>>()},

@@ -250,3 +250,68 @@ fn numbers_that_cannot_be_right_are_refused() {
     assert_eq!(reasons[0], "cannot resolve the slots of `Clashing` (two methods have slot 2)");
     assert_eq!(reasons[1], "cannot resolve the slots of `Beyond` (slot 4 is not among 4)");
 }
+
+/// A subclass of a class that is declared without its base.
+macro_rules! orphan {
+    ($base:ident, $name:literal, $derived:ident) => {
+        #[class(unsafe(extern), struct, name = $name, size = 0x80, slots = 1, table = resolve(find(stringify!($base))))]
+        struct $base {}
+
+        #[methods]
+        impl $base {
+            #[virt]
+            fn first(&self) -> i32;
+        }
+
+        #[class]
+        struct $derived {
+            #[base]
+            base: $base,
+        }
+
+        #[methods]
+        impl $derived {}
+    };
+}
+
+orphan!(Pet, "partial::Pet", Dog);
+orphan!(Shared, "partial::Shared", Sharer);
+
+#[test]
+fn a_subclass_that_cpp_could_not_cast_is_refused() {
+    let reason =
+        |error: vtable_rt::Unresolved| error.missing()[0].reason().unwrap().replace("struct ", "");
+    assert_eq!(resolve::<Pet>(), Ok(()));
+    assert_eq!(
+        reason(resolve::<Dog>().unwrap_err()),
+        "its RTTI has `partial::Actor` at 0x0, which is not declared"
+    );
+    assert_eq!(reason(resolve::<Sharer>().unwrap_err()), "`partial::Shared` has a virtual base");
+}
+
+/// What g++ makes for an abstract class with a virtual destructor, but without RTTI.
+static EMPTY_TABLE: [usize; 4] = [0; 4];
+
+#[class(unsafe(extern), size = WORD, slots = 2, table = resolve(&raw const EMPTY_TABLE[2]))]
+struct Abstract {}
+
+#[methods]
+impl Abstract {
+    #[virt]
+    fn drop(&self);
+}
+
+#[class]
+struct Finished {
+    #[base]
+    base: Abstract,
+}
+
+#[methods]
+impl Finished {}
+
+#[test]
+fn a_subclass_that_could_not_be_destroyed_is_refused() {
+    let error = resolve::<Finished>().unwrap_err().to_string();
+    assert!(error.starts_with("cannot resolve the destructor of `Abstract`"), "{error}");
+}

@@ -114,8 +114,10 @@ unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNul
     let bucket = class.casts.bucket(key);
     if const { T::INSTANCE.is_some() } {
         if ptr::eq(class, T::INFO) {
+            let end = const { T::INFO.table_end(0) };
             // SAFETY: the dynamic class is a generic cast target.
-            return found(top()).filter(|_| unsafe { instance_of(top(), class) } == T::INSTANCE);
+            return found(top())
+                .filter(|_| unsafe { instance_of(top(), class, end) } == T::INSTANCE);
         }
     } else if let Some(offset) = bucket.offset_of(T::INFO) {
         // SAFETY: the index has the offset of the only `T` in the object.

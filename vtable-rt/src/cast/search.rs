@@ -38,8 +38,9 @@ pub(super) unsafe fn search(source: *const u8, request: &Request) -> *const u8 {
     let found = match (unsafe { rtti::our_class(record) }, source_class.abi) {
         (Some(class), _) => {
             let is_generic_target = instance.is_some() && ptr::eq(class, target);
-            // SAFETY: the dynamic class is then a generic cast target.
-            let instance = is_generic_target.then(|| unsafe { instance_of(top, class) }).flatten();
+            // SAFETY: it runs only if the dynamic class is a generic cast target.
+            let read = || unsafe { instance_of(top, class, class.table_end(0)) };
+            let instance = is_generic_target.then(read).flatten();
             query.expecting(Ours { class, instance, address: top, is_virtual: false }, expected)
         }
         (None, Abi::Itanium) => {

@@ -10,7 +10,7 @@ mod error;
 mod find;
 mod layout;
 #[cfg(feature = "alloc")]
-mod name;
+pub(crate) mod name;
 #[cfg(feature = "alloc")]
 mod vtables;
 

@@ -32,7 +32,7 @@ pub fn type_name<Via>(object: &impl Inspect<Via>) -> Option<String> {
 }
 
 /// A name from RTTI as source, or as it is if it cannot be decoded.
-pub(super) fn readable(name: &str, abi: Abi) -> String {
+pub(crate) fn readable(name: &str, abi: Abi) -> String {
     // g++ marks a class that has internal linkage.
     let name = name.trim_start_matches('*');
     demangled(name, abi).unwrap_or_else(|| name.into())

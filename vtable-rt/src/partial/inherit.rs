@@ -1,9 +1,9 @@
 //! The tables of a subclass of a partial class: copies of the real ones, made on first use.
 
-use super::{real_slot, unresolved::check_slots};
+use super::{bases, real_slot, unresolved::check_slots};
 use crate::{Class, Missing, info::ClassInfo, tables::Word};
 use alloc::{boxed::Box, vec::Vec};
-use core::{iter, slice};
+use core::{iter, ptr, slice};
 use std::sync::OnceLock;
 
 /// The tables of each instance of one class, as a list.
@@ -56,6 +56,11 @@ pub(super) fn check<T: Class>() -> Result<(), Missing> {
     for table in 0..T::INFO.tables.len() {
         let Some((base, theirs)) = source(T::INFO, table) else { continue };
         check_slots(base, theirs)?;
+        if theirs == 0 {
+            // SAFETY: the base's declaration promises that this is its first table.
+            let checked = unsafe { bases::check(base, T::real_table(table)) };
+            checked.map_err(|reason| Missing::new(base.name, "bases", Some(reason)))?;
+        }
         let destructor = base.partial.and_then(|it| it.destructor).filter(|it| it.0 == theirs);
         if let Some((_, slot)) = destructor {
             let slot = base.slot_number(theirs, slot).try_get()?;
@@ -87,5 +92,8 @@ fn build<T: Class>(table: usize) -> Result<Vec<Word>, Missing> {
     for (slot, word) in dense.filter(|(_, word)| !word.function().is_null()) {
         words[prefix + class.slot_number(table, slot).try_get()?] = *word;
     }
+    // As in a static table, the instance follows. Shadows copy that word from every table.
+    let instance = T::INSTANCE.filter(|_| table == 0).map_or(ptr::null(), ptr::from_ref);
+    words.push(Word::pointer(instance.cast()));
     Ok(words)
 }

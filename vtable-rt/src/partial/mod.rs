@@ -4,6 +4,8 @@
 //! such a dense index into the real one.
 
 #[cfg(feature = "std")]
+mod bases;
+#[cfg(feature = "std")]
 pub(crate) mod inherit;
 pub(crate) mod numbers;
 #[cfg(feature = "std")]

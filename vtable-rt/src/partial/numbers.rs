@@ -83,8 +83,12 @@ impl ClassInfo {
         }
     }
 
-    /// The real length of a table. `None` if a partial class leaves it open.
+    /// The real length of a table. `None` if there is none, or a partial class leaves it open.
+    #[inline(never)]
     pub const fn table_end(&self, mut table: usize) -> Option<SlotNumber> {
+        if table >= self.tables.len() {
+            return None;
+        }
         let (mut class, len) = (self, self.tables[table].len);
         loop {
             if let (0, Some(partial)) = (table, class.partial) {

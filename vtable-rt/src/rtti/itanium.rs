@@ -47,12 +47,28 @@ impl Part {
         unsafe { read(name.cast(), "N10__cxxabiv1".len() as isize) }
     }
 
-    /// Base number `index` of a `__vmi_class_type_info`, which must have that many.
+    /// The length of its list of bases, if it is a `__vmi_class_type_info`.
+    #[inline(always)]
+    fn listed(self) -> u32 {
+        // SAFETY: this form has flags and then a count after the name.
+        if self.form() == LISTED { unsafe { read(self.type_info, 2 * WORD + 4) } } else { 0 }
+    }
+
+    /// Entry number `index` of that list, which must have that many.
+    #[inline(always)]
+    fn entry(self, index: u32) -> BaseEntry {
+        // SAFETY: the list follows the vptr, the name and two 32-bit numbers.
+        unsafe { read(self.type_info, 2 * WORD + 8 + 2 * WORD * index as isize) }
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) fn lists_virtual_base(self) -> bool {
+        (0..self.listed()).any(|index| self.entry(index).offset_and_flags & VIRTUAL_BASE != 0)
+    }
+
     #[inline(always)]
     fn listed_base(self, index: u32) -> (Self, bool) {
-        // SAFETY: the list follows the vptr, the name and two 32-bit numbers.
-        let BaseEntry { type_info, offset_and_flags: flags } =
-            unsafe { read(self.type_info, 2 * WORD + 8 + 2 * WORD * index as isize) };
+        let BaseEntry { type_info, offset_and_flags: flags } = self.entry(index);
         let mut offset = flags >> 8;
         if flags & VIRTUAL_BASE != 0 {
             // SAFETY: a class with a virtual base starts with a vptr.
@@ -101,9 +117,7 @@ impl Subobject for Part {
 
     #[inline(always)]
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
-        // SAFETY: this form has flags and then a count after the name.
-        let listed =
-            if self.form() == LISTED { unsafe { read(self.type_info, 2 * WORD + 4) } } else { 0 };
+        let listed = self.listed();
         let only = self.only_base().map(|base| (base, true));
         (0..listed + u32::from(only.is_some()))
             .map(move |index| only.unwrap_or_else(|| self.listed_base(index)))

@@ -88,6 +88,11 @@ impl Part {
         unsafe { core::ffi::CStr::from_ptr(self.name()) }
     }
 
+    #[cfg(feature = "std")]
+    pub(crate) fn is_in_virtual_base(self) -> bool {
+        self.descriptor().vbptr_offset >= 0
+    }
+
     /// The entry after this one's bases.
     fn end(self) -> *const Reference {
         self.entry.wrapping_add(1 + self.descriptor().bases_below as usize)

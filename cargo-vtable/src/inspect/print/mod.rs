@@ -1,6 +1,7 @@
 //! The output formats.
 
 pub mod changes;
+mod declared;
 pub mod json;
 pub mod rust;
 pub mod svg;

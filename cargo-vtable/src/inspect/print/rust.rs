@@ -4,11 +4,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::{Result, Write};
+use std::ptr;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use vtable_abi::names::{Keyword, Name};
 use vtable_abi::{Arch, Os, Target};
 
+use super::declared::{Declared, declared};
 use crate::inspect::model::{Abi, Binary, Class, ClassId, Slot, SlotKind, Table};
 use crate::inspect::names::{self, last_outside_brackets};
 
@@ -16,13 +18,13 @@ use crate::inspect::names::{self, last_outside_brackets};
 const RESERVED: &str = "abstract as async await become box break const continue crate do drop dyn \
     dynamic_cast else enum extern false final fn for gen if impl in let loop macro match mod move \
     mut new override priv pub ref return self static struct super trait true try type typeof unsafe \
-    unsized upcast use virtual where while yield Self Ctor Owned CppType Class";
+    unsized upcast use virtual where while yield Self Ctor Owned CppType Class Cast ByValue operator_new operator_delete";
 
 pub fn print(out: &mut dyn Write, binary: &Binary, classes: &[&Class]) -> Result<()> {
     let family = binary.with_bases(classes);
     let mut printer = Printer {
         binary,
-        slots: known_slots(binary),
+        declared: declared(binary),
         derived: derived_tables(binary),
         names: HashMap::new(),
         methods: HashMap::new(),
@@ -47,12 +49,17 @@ pub fn print(out: &mut dyn Write, binary: &Binary, classes: &[&Class]) -> Result
 
 struct Printer<'b> {
     binary: &'b Binary,
-    /// The slots of each class's first table.
-    slots: Vec<&'b [Slot]>,
+    declared: Vec<Declared<'b>>,
     derived: Vec<Vec<&'b Table>>,
     names: HashMap<ClassId, String>,
     /// The methods that each class has declared.
-    methods: HashMap<ClassId, Vec<String>>,
+    methods: HashMap<ClassId, Vec<Method>>,
+}
+
+struct Method {
+    name: String,
+    /// Its C++ name and parameters, if it has a symbol.
+    cpp: Option<String>,
 }
 
 impl<'b> Printer<'b> {
@@ -71,20 +78,55 @@ impl<'b> Printer<'b> {
                 writeln!(out, "// `name` cannot spell this class. RTTI has {}", class.type_name)?
             }
         }
-        options.extend(class.size.map(|size| format!("size = {size:#x}")));
-        writeln!(out, "#[class({})]", options.join(", "))?;
+        options.extend(self.extent(class));
+        if options.iter().any(|option| option.starts_with("table")) {
+            writeln!(out, "#[class(\n    {},\n)]", options.join(",\n    "))?;
+        } else {
+            writeln!(out, "#[class({})]", options.join(", "))?;
+        }
         write!(out, "pub struct {} {{", self.names[&class.id])?;
         let mut fields = HashSet::new();
         for base in &class.bases {
             let name = &self.names[&base.class];
+            let Some((_, at)) = self.declared[class.id].bases.iter().find(|it| ptr::eq(it.0, base))
+            else {
+                let kind = if base.is_virtual { "virtual base" } else { "base" };
+                write!(out, "\n    // `dynamic_cast` reaches the {kind} {name}.")?;
+                continue;
+            };
             let field = unique(name.to_snake_case(), &mut fields);
-            let place = base
-                .offset
-                .map_or("#[base(virtual)]".into(), |at| format!("#[at({at:#x})] #[base]"));
             let access = if base.is_public { "pub " } else { "" };
-            write!(out, "\n    {place} {access}{field}: {name},")?;
+            write!(out, "\n    #[at({at:#x})] #[base] {access}{field}: {name},")?;
         }
         writeln!(out, "{}}}", if class.bases.is_empty() { "" } else { "\n" })
+    }
+
+    /// The options that let Rust build the class and derive from it, as far as that is safe.
+    fn extent(&self, class: &Class) -> Vec<String> {
+        let Declared { slots, has_every_slot, vptrs, has_every_base, .. } =
+            &self.declared[class.id];
+        let has_tables = !vptrs.is_empty()
+            && vptrs.len() == class.tables.len()
+            && vptrs.iter().all(|&at| class.table_at(at).is_some());
+        let is_whole = *has_every_base && (has_tables || class.tables.is_empty());
+        let size = class.size.map(|size| format!("size = {size:#x}"));
+        let slots = has_every_slot.then(|| format!("slots = {}", slots.len()));
+        let table = has_tables.then(|| {
+            // Demanglers spell template arguments in different ways.
+            let is_plain = class.name.chars().all(|it| it.is_alphanumeric() || "_:".contains(it));
+            let name = if is_plain { &*class.name } else { &class.type_name };
+            let find = |at: &i64| format!("resolve(vtable_rt::find_table({name:?}, {at:#x}))");
+            match &vptrs[..] {
+                [only] => format!("table = {}", find(only)),
+                _ => format!(
+                    "table = [\n{}    ]",
+                    String::from_iter(vptrs.iter().map(|at| format!("        {},\n", find(at))))
+                ),
+            }
+        });
+        let known: Vec<_> =
+            [size, slots, table].into_iter().flatten().filter(|_| is_whole).collect();
+        if known.is_empty() { vec!["partial".into()] } else { known }
     }
 
     /// The `name` from which the macros derive this very type name.
@@ -108,16 +150,21 @@ impl<'b> Printer<'b> {
     }
 
     fn methods(&mut self, out: &mut dyn Write, class: &Class) -> Result<()> {
-        let ancestors = || class.parts[1..].iter().map(|part| part.class);
-        let mut taken: HashSet<_> =
-            ancestors().flat_map(|it| &self.methods[&it]).cloned().collect();
-        let inherits_destructor = taken.contains("drop");
-        let inherited: HashSet<_> = (ancestors().flat_map(|it| self.slots[it]))
-            .filter_map(|slot| slot.member().map(|it| (&it.method, &it.signature)))
+        let Declared { slots, ancestors, .. } = &self.declared[class.id];
+        let inherited: Vec<_> = (ancestors.iter())
+            .flat_map(|&(base, at)| self.methods[&base].iter().map(move |method| (method, at)))
             .collect();
-        let first_new =
-            class.bases_at(0).map(|part| self.slots[part.class].len()).max().unwrap_or(0);
-        let (slots, destructor) = (self.slots[class.id], self.destructor(class));
+        let mut taken: HashSet<_> = inherited.iter().map(|(it, _)| it.name.clone()).collect();
+        let inherits_destructor = taken.contains("drop");
+        let at_start = ancestors.iter().filter(|(_, at)| *at == 0);
+        let first_new = at_start.map(|&(it, _)| self.declared[it].slots.len()).max().unwrap_or(0);
+        let destructor = self.destructor(class);
+        // An override would replace the methods of that name in every base.
+        let is_later_base = self.derived[class.id].iter().any(|table| table.offset != 0);
+        let prefix = match is_later_base {
+            true => format!("{}_slot", self.names[&class.id].to_snake_case()),
+            false => "slot".into(),
+        };
         let destructor_slots = if class.abi == Abi::Itanium { 2 } else { 1 };
 
         let (mut lines, mut declared) = (Vec::new(), Vec::new());
@@ -127,33 +174,47 @@ impl<'b> Printer<'b> {
                 || self.derived[class.id].iter().filter_map(|table| table.slots.get(index));
             let named = [slot].into_iter().chain(overrides()).find(|slot| slot.member().is_some());
             let member = named.and_then(Slot::member);
+            let cpp = member.map(|it| format!("{}{}", it.method, it.signature));
+            let parameters = member.and_then(|it| parameters(&it.signature));
+            let parameters = parameters.unwrap_or_else(|| " /* and unknown parameters */".into());
             if destructor == Some(index) {
-                let attribute = format!("#[virt(slot = {index})]");
-                let attribute = if inherits_destructor { "#[overrides]" } else { &attribute };
-                lines.push(format!("{attribute} fn drop(&self);"));
-                declared.push("drop".into());
+                let attribute = if inherits_destructor { "overrides" } else { "virt" };
+                lines.push(format!("#[{attribute}(slot = {index})] fn drop(&self);"));
+                declared.push(Method { name: "drop".into(), cpp: None });
             } else if destructor
                 .is_some_and(|first| (first..first + destructor_slots).contains(&index))
             {
                 continue;
-            } else if member.is_some_and(|it| inherited.contains(&(&it.method, &it.signature))) {
-                lines.push(format!("// Slot {index} overrides a base's method: {}", slot.label()));
+            } else if let Some((Method { name, .. }, _)) =
+                inherited.iter().find(|(it, _)| cpp.is_some() && it.cpp == cpp)
+            {
+                // Any other new slot for an old method is for a covariant result.
+                let mut namesakes = inherited.iter().filter(|(it, _)| it.name == *name);
+                lines.push(
+                    match class.abi == Abi::Itanium
+                        && namesakes.all(|(it, at)| *at != 0 && it.cpp == cpp)
+                    {
+                        true => format!(
+                            "#[overrides(slot = {index})] pub unsafe fn {name}(&self{parameters});"
+                        ),
+                        false => {
+                            format!("// Slot {index} overrides a base's method: {}", slot.label())
+                        }
+                    },
+                );
             } else {
                 let name = member.map(|it| identifier(&it.method).to_snake_case());
                 let name = name.filter(|name| !name.is_empty() && name != "operator");
-                let name = unique(name.unwrap_or_else(|| format!("slot_{index}")), &mut taken);
-                let parameters = member.and_then(|it| parameters(&it.signature));
-                lines.push(match (member, slot.address) {
-                    (Some(it), _) => format!("/// `{}{}`", it.method, it.signature),
+                let name = unique(name.unwrap_or_else(|| format!("{prefix}_{index}")), &mut taken);
+                lines.push(match (&cpp, slot.address) {
+                    (Some(cpp), _) => format!("/// `{cpp}`"),
                     (None, Some(at)) if slot.label().is_empty() => format!("/// At {at:#x}"),
                     (None, _) => format!("/// `{}`", slot.label()),
                 });
-                let parameters =
-                    parameters.unwrap_or_else(|| " /* and unknown parameters */".into());
                 lines.push(format!(
                     "#[virt(slot = {index})] pub unsafe fn {name}(&self{parameters});"
                 ));
-                declared.push(name);
+                declared.push(Method { name, cpp });
             }
         }
         self.methods.insert(class.id, declared);
@@ -170,7 +231,7 @@ impl<'b> Printer<'b> {
             deleting.checked_sub(usize::from(class.abi == Abi::Itanium))
         };
         let derived = self.derived[class.id].iter().map(|table| &*table.slots);
-        [self.slots[class.id]].into_iter().chain(derived).find_map(find)
+        [self.declared[class.id].slots].into_iter().chain(derived).find_map(find)
     }
 }
 
@@ -183,31 +244,6 @@ fn derived_tables(binary: &Binary) -> Vec<Vec<&Table>> {
         }
     }
     tables
-}
-
-/// The slots of each class. An optimiser drops the table of a class that is only ever a base, and
-/// then a subclass's table stands in: all of it for a later base, and for a first base the one
-/// entry that it must have.
-fn known_slots(binary: &Binary) -> Vec<&[Slot]> {
-    let own = binary.classes.iter().map(|class| class.table_at(0).map_or(&[][..], |it| &it.slots));
-    let mut slots: Vec<_> = own.collect();
-    for class in &binary.classes {
-        for table in class.tables.iter().filter(|table| table.offset != 0) {
-            let part =
-                class.bases_at(table.offset).find(|it| Some(&it.name) == table.part.as_ref());
-            if let Some(part) = part.filter(|part| slots[part.class].is_empty()) {
-                slots[part.class] = &table.slots;
-            }
-        }
-    }
-    // Itanium's first base may be empty instead, and is right either way when declared so.
-    for class in binary.classes.iter().rev().filter(|class| class.abi == Abi::Microsoft) {
-        let first = class.bases.iter().find(|base| base.offset == Some(0));
-        if let Some(base) = first.filter(|base| slots[base.class].is_empty()) {
-            slots[base.class] = slots[class.id].get(..1).unwrap_or_default();
-        }
-    }
-    slots
 }
 
 /// The parameters after `&self`, unless one is passed by value and of a type that needs a header.
