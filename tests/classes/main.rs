@@ -9,4 +9,6 @@ mod inheritance;
 mod inspection;
 mod log;
 mod methods;
+mod panics;
+mod soundness;
 mod virtual_bases;

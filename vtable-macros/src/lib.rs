@@ -96,6 +96,14 @@ pub fn name_aliases(input: TokenStream) -> TokenStream {
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
+/// A `u32` for this compiler and this release. The id of a standard type differs between compilers.
+#[doc(hidden)]
+#[proc_macro]
+pub fn build_id(_: TokenStream) -> TokenStream {
+    let id = tokens::hash((std::any::TypeId::of::<String>(), env!("CARGO_PKG_VERSION"))) as u32;
+    quote::quote!(#id).into()
+}
+
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand_direct(input: TokenStream) -> TokenStream {

@@ -65,6 +65,12 @@ pub const fn route_of<Own: Covariant<Inherited, Via>, Inherited, Via>(
     Own::ROUTE
 }
 
+/// Compiles only if there is such a conversion.
+pub fn must_convert<Own: Covariant<Inherited, Via>, Inherited, Via>(
+    _: PhantomData<(*mut Own, *mut Inherited, Via)>,
+) {
+}
+
 /// A class whose method number `METHOD` has a result that converts to that of subobject `BASE`.
 ///
 /// # Safety

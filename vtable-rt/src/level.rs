@@ -32,8 +32,11 @@ impl Level {
     }
 
     /// A `T` whose subclass C++ defines, in the Microsoft ABI. Its last `len` entries are for that.
+    ///
+    /// # Safety
+    /// The VTT of `T` must have those entries.
     #[inline(always)]
-    pub fn detached<T: Class>(len: usize) -> Self {
+    pub unsafe fn detached<T: Class>(len: usize) -> Self {
         Self::COMPLETE.of_base::<T>(T::VTT.len() - len)
     }
 

@@ -143,10 +143,10 @@ pub mod __private {
     pub use crate::class::{
         Contains, DirectBase, Flag, HasVirtual, Key, MustBeSend, MustBeSync, same_virtual_base,
     };
-    pub use crate::construct::member::{Convert, member};
+    pub use crate::construct::member::{Convert, field_type, guard, is_wanted, member};
     pub use crate::construct::{check_entry_order, never};
     pub use crate::covariance::{
-        Converted, Converts, Pointer, Returns, ToBase, moves_pointer, route_of,
+        Converted, Converts, Pointer, Returns, ToBase, moves_pointer, must_convert, route_of,
     };
     pub use crate::cpp_type::{
         CppDefaults, EmptyRecord, MustBeCppType, Travels, check_argument, check_record,

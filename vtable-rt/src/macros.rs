@@ -5,7 +5,8 @@
 /// A base, and a field whose type is a class, takes a constructor; any other field takes a value.
 /// The entries are evaluated when the object is built, in the order of the struct, and may use `?`.
 /// `virtual Top: …` builds an indirect virtual base. Virtual bases come first, and their entries
-/// are skipped unless the class is the most derived. Like a `move` closure, the constructor takes the variables that they mention.
+/// are skipped unless the class is the most derived. Like a `move` closure, the constructor takes
+/// the variables that they mention, except that an entry such as `&name` borrows at once.
 ///
 /// ```
 /// # use vtable_rt::prelude::*;
@@ -91,7 +92,9 @@ macro_rules! original {
 #[macro_export]
 macro_rules! stack {
     (let $name:tt $(: $type:ty)? = $ctor:expr $(;)?) => {
-        $crate::__vtable_stack!(build $name $(: $type)? = $ctor);
+        // SAFETY: hygiene keeps `room` from the caller, so nothing moves, forgets or reuses it.
+        let mut room = unsafe { $crate::__private::Stack::new() };
+        let $name $(: $type)? = $crate::__private::Stack::build(&mut room, $ctor);
     };
 }
 
@@ -113,16 +116,8 @@ macro_rules! stack {
 #[macro_export]
 macro_rules! try_stack {
     (let $name:tt $(: $type:ty)? = $ctor:expr $(;)?) => {
-        $crate::__vtable_stack!(try_build $name $(: $type)? = $ctor);
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __vtable_stack {
-    ($build:ident $name:tt $(: $type:ty)? = $ctor:expr) => {
         // SAFETY: hygiene keeps `room` from the caller, so nothing moves, forgets or reuses it.
         let mut room = unsafe { $crate::__private::Stack::new() };
-        let $name $(: $type)? = $crate::__private::Stack::$build(&mut room, $ctor);
+        let $name $(: $type)? = $crate::__private::Stack::try_build(&mut room, $ctor);
     };
 }

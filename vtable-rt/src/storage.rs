@@ -72,14 +72,15 @@ pub unsafe fn write_plain<T: Storage>(place: *mut T, value: T) {
 pub struct WithVirtualBases<T, Marker, const N: usize>([Marker; 0], T, Bytes<N>);
 
 /// Uninitialised memory for a complete `T`.
+// An object may point into itself, so a `&mut` to this must not be unique even if `T: Unpin`.
 #[repr(transparent)]
-pub struct Room<T: Storage>(MaybeUninit<T::Complete>);
+pub struct Room<T: Storage>(MaybeUninit<T::Complete>, PhantomPinned);
 
 impl<T: Storage> Room<T> {
     /// Fresh memory.
     #[inline(always)]
     pub fn uninit() -> Self {
-        Self(MaybeUninit::uninit())
+        Self(MaybeUninit::uninit(), PhantomPinned)
     }
 
     /// The object's address.

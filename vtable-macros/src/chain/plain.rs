@@ -141,7 +141,7 @@ impl Linked {
             }
             // What C++ leaves indeterminate must still be a value in Rust.
             None if self.is_constructor => {
-                let call = call(quote!(__value.as_mut_ptr()));
+                let call = call(quote!(::core::mem::MaybeUninit::as_mut_ptr(&mut __value)));
                 (
                     quote!(),
                     quote!(let mut __value = ::core::mem::MaybeUninit::<Self>::zeroed(); #call; __value.assume_init()),

@@ -35,6 +35,9 @@ impl Parse for Entry {
                 "write `field: value`, or `virtual Class: constructor` for a virtual base";
             return Err(syn::Error::new(name.span(), message));
         }
+        if name_of(&name).starts_with("__gap") {
+            return Err(syn::Error::new(name.span(), "this field is padding; remove the entry"));
+        }
         let base = (!base.is_empty()).then(|| syn::parse2(base)).transpose()?;
         let value = if entry.is_empty() { name.to_token_stream() } else { entry.parse()? };
         Ok(Self { attrs, name, base, value, is_always_built: false })

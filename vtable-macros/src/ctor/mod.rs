@@ -5,12 +5,12 @@ mod supply;
 
 pub use supply::supply_members;
 
-use crate::tokens::{local, located, name_of};
+use crate::tokens::{is_punct, local, located, name_of, unwrapped};
 use entries::{Entry, Members};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::{
-    Path, PathArguments,
+    Expr, Path, PathArguments, UnOp,
     parse::{Parse, ParseStream},
     spanned::Spanned,
     token,
@@ -67,14 +67,17 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         }
     };
 
-    let [place, address, guards] = ["place", "address", "guards"].map(local);
+    let [place, address, checked, guards] = ["place", "address", "checked", "guards"].map(local);
+    let borrows: Vec<_> = (entries.iter_mut().enumerate())
+        .filter_map(|(index, entry)| borrow_now(entry, index, &class, &runtime))
+        .collect();
     let fields = entries.iter().filter(|entry| entry.base.is_none());
     let fields =
         fields.map(|Entry { attrs, name, .. }| quote!(#(#attrs)* #name: #runtime::never()));
     let steps = entries.iter().map(|entry| step(entry, &runtime));
     // rustc checks the names in a literal that never runs. The users' expressions stay outside the
     // `unsafe` blocks.
-    Ok(quote! {
+    let constructor = quote! {
         #public::Constructor::<#class, _, _>::new(move |#place| {
             #[allow(unused_imports)]
             use #runtime::Convert as _;
@@ -84,11 +87,43 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
                 let _ = #class { #(#fields,)* __head: #runtime::never(), __tail: #runtime::never(), __align: #runtime::never(), ..#runtime::never() };
             }
             #[allow(unused_variables)]
-            let #address = #place.start();
+            let (#address, #checked) = unsafe { #place.start() };
             let #guards = ();
             #(#steps)*
-            ::core::result::Result::Ok(unsafe { #place.finish(#guards) })
+            ::core::result::Result::Ok(unsafe { #place.finish(#checked, #guards) })
         })
+    };
+    Ok(if borrows.is_empty() { constructor } else { quote!({ #(#borrows)* #constructor }) })
+}
+
+/// Evaluates an entry such as `&name` before the closure, which would otherwise take the variable
+/// and leave the field dangling.
+fn borrow_now(
+    Entry { attrs, name, base, value, .. }: &mut Entry,
+    index: usize,
+    class: &Path,
+    runtime: &TokenStream,
+) -> Option<TokenStream> {
+    fn is_place(expression: &Expr) -> bool {
+        match expression {
+            Expr::Path(_) => true,
+            Expr::Field(it) => is_place(&it.base),
+            Expr::Group(it) => is_place(&it.expr),
+            Expr::Paren(it) => is_place(&it.expr),
+            Expr::Unary(it) => matches!(it.op, UnOp::Deref(_)) && is_place(&it.expr),
+            _ => false,
+        }
+    }
+    let tokens = unwrapped(value.clone());
+    (base.is_none() && is_punct(tokens.first()?, '&')).then_some(())?;
+    let Expr::Reference(borrow) = syn::parse2(tokens.into_iter().collect()).ok()? else {
+        return None;
+    };
+    is_place(&borrow.expr).then_some(())?;
+    let (variable, object) = (local(&format!("borrow{index}")), local("object"));
+    let borrow = std::mem::replace(value, located(&variable, borrow.span()));
+    Some(quote! {
+        #(#attrs)* let #variable = #runtime::field_type::<#class, _>(|#object| &#object.#name).coerce(#borrow);
     })
 }
 
@@ -101,12 +136,12 @@ fn step(
         ["place", "address", "member", "guard", "guards", "failure"].map(local);
     let found = match base {
         Some(base) => quote!(#place.virtual_base::<#base>()),
-        None => quote!(#runtime::member(&raw mut (*#address).#name, #place.level())),
+        None => quote!(#runtime::member(&raw mut (*#address).#name, #place.level()).place()),
     };
     let (init, at_name) = (Ident::new("init", name.span()), located(&member, name.span()));
     let mut built = quote!(#at_name.#init(#value));
     if !is_always_built {
-        built = quote!(if #member.is_wanted() { #built } else { ::core::result::Result::Ok(#member.guard()) });
+        built = quote!(if #runtime::is_wanted(&#member) { #built } else { ::core::result::Result::Ok(#runtime::guard(#member)) });
     }
     quote! {
         #(#attrs)* let #member = unsafe { #found };

@@ -235,8 +235,10 @@ impl<'a> Call<'a> {
         };
         let Some(ty) = self.possibly_indirect() else { return in_registers };
         let filled = self.to_declared(ty, quote!(#out.assume_init()));
-        let (is_record, by_pointer) =
-            (self.is_record(ty), call(Some(quote!(#out.as_mut_ptr())), quote!(-> *mut ())));
+        let (is_record, by_pointer) = (
+            self.is_record(ty),
+            call(Some(quote!(::core::mem::MaybeUninit::as_mut_ptr(&mut #out))), quote!(-> *mut ())),
+        );
         quote! {
             if #is_record {
                 let mut #out = ::core::mem::MaybeUninit::uninit();

@@ -3,11 +3,13 @@
 use super::{number, virtuals::hidden_name};
 use crate::{
     model::{Model, Words},
-    tokens::located,
+    parse::{Method, Signature},
+    tokens::{find_ident, local, located, name_elided, pointee, replace_idents},
 };
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
+use syn::{Lifetime, Type};
 use vtable_abi::tables::{Member, Position};
 
 /// Numbers the words of a class, given an expression for its `EXTRAS`.
@@ -91,6 +93,22 @@ impl Model {
     }
 }
 
+/// The class that a result points to, with `'__any` for each lifetime that the call decides.
+pub fn with_any_lifetime(class: &Type, signature: &Signature) -> TokenStream {
+    let any = Lifetime::new("'__any", Span::call_site());
+    replace_idents(name_elided(class.to_token_stream(), &any), &|name, is_lifetime| {
+        let is_own = signature.lifetimes.iter().any(|own| own.ident == *name);
+        (is_lifetime && is_own).then(|| any.ident.to_token_stream())
+    })
+}
+
+fn borrows_from_call(method: &Method) -> bool {
+    let class = method.signature.as_ref().and_then(|signature| {
+        Some(with_any_lifetime(pointee(signature.output.as_ref()?)?, signature))
+    });
+    class.is_some_and(|class| find_ident(class, &|name| name == "__any").is_some())
+}
+
 /// Has rustc infer and check each conversion, once.
 fn conversions(model: &Model) -> TokenStream {
     let (runtime, mut impls) = (&model.runtime, TokenStream::new());
@@ -103,12 +121,25 @@ fn conversions(model: &Model) -> TokenStream {
                 model.impl_for_block(quote!(#runtime::Converts<#index, #base> for)),
                 model.class_of(base),
             );
-            let inferred = quote!(Self::#returns(<#class>::#signature).conversion());
-            let route = located(quote!(#runtime::route_of(|| #inferred)), method.ident.span());
+            let (any, span) = (local("any"), method.ident.span());
+            let infer = |any| {
+                let arguments = located(quote!(<#class>::#signature, #any), span);
+                quote!(Self::#returns(#arguments).conversion())
+            };
+            let (inferred, universal) = (infer(quote!(&&())), located(infer(quote!(#any)), span));
+            let route = located(quote!(#runtime::route_of(|| #inferred)), span);
+            // The route is found for one lifetime, but the caller may choose any.
+            let check = borrows_from_call(method).then(|| {
+                located(
+                    quote!(let _ = |#any: &&'static ()| #runtime::must_convert(#universal);),
+                    span,
+                )
+            });
             impls.extend(quote!(unsafe #header {
                 const ROUTE: #runtime::Route = {
                     #[allow(unused_imports)]
                     use #runtime::ToBase as _;
+                    #check
                     #route
                 };
             }));

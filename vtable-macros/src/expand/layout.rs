@@ -4,7 +4,7 @@ use super::{option, partial};
 use crate::{
     model::Model,
     parse::{Member, Mode},
-    tokens::{display, instance_of, is_primitive, is_scalar, located, name_of},
+    tokens::{display, instance_of, is_marker, is_primitive, is_scalar, located, name_of},
 };
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -36,9 +36,18 @@ pub fn expand(model: &Model) -> TokenStream {
     } else {
         let (ty, plan) = plan(model, &all, &|ty| ty.to_token_stream());
         let (header, record) = (model.impl_for_struct(quote!()), record_of(quote!(Self::__PLAN)));
+        // Here no tail fills the padding, where a subclass may put its fields.
+        let markers = class.fields.iter().map(|field| &field.ty).filter(|ty| is_marker(ty));
+        let message = "a field of a type with this name must take no room; rename the type";
+        let markers = markers.map(|ty| {
+            located(
+                quote!(::core::assert!(::core::mem::size_of::<#ty>() == 0, #message)),
+                ty.span(),
+            )
+        });
         (
             Some(quote!(#header { const __PLAN: #ty = #plan; })),
-            quote!(Self::__PLAN.#verify; #record),
+            quote!(#(#markers;)* Self::__PLAN.#verify; #record),
         )
     };
 
@@ -198,7 +207,9 @@ fn state(model: &Model, is_fixed: bool) -> (Option<TokenStream>, TokenStream) {
     let bases =
         model.bases.iter().map(|(Member { ty, .. }, _)| quote!(<#ty as #runtime::Storage>::State));
     if is_fixed && class.fields.iter().all(|field| is_primitive(&field.ty)) {
-        return (None, quote!((#(#bases,)*)));
+        // Their names may be aliases of anything.
+        let fields = class.fields.iter().map(|field| &field.ty);
+        return (None, quote!((#(#bases,)* #(#fields,)*)));
     }
     let (generics, arguments, bounds) = class.generics.split_for_impl();
     let (own, fields) =

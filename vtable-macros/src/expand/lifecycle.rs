@@ -77,10 +77,10 @@ fn quietness(model: &Model) -> Option<TokenStream> {
 
 /// Statements that destroy the virtual bases of a complete object at the end of the scope.
 pub fn virtual_base_guards(model: &Model) -> TokenStream {
-    let (public, [this, level]) = (&model.public, ["this", "level"].map(local));
+    let (Model { public, runtime, .. }, [this, level]) = (model, ["this", "level"].map(local));
     let guards = model.construction_order().map(|base| {
         let (guard, class) = (format_ident!("_virtual{}", base.subobject, span = this.span()), model.class_of(base.subobject));
-        quote!(let #guard = unsafe { #public::Place::at_level(#this, #level).virtual_base::<#class>() }.guard();)
+        quote!(let #guard = #runtime::guard(unsafe { #public::Place::at_level(#this, #level).virtual_base::<#class>() });)
     });
     guards.collect()
 }
@@ -98,7 +98,7 @@ fn destroy_members(model: &Model) -> Option<TokenStream> {
             #[inline]
             unsafe fn destroy_members(#this: *mut Self, #level: #runtime::Level) {
                 #virtual_bases
-                #(let #guards = unsafe { #runtime::member(&raw mut (*#this).#names, #level) }.guard();)*
+                #(let #guards = #runtime::guard(unsafe { #runtime::member(&raw mut (*#this).#names, #level).place() });)*
             }
         }
     })

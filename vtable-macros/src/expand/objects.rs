@@ -102,7 +102,7 @@ impl<'a> Call<'a> {
         match self.object_argument() {
             Some(ObjectArgument::Given) => quote!(#name.give()),
             Some(ObjectArgument::OnStack) => quote!(#runtime::OnStack::<#class>::ROOM),
-            _ => quote!(#name.as_ptr()),
+            _ => quote!(#runtime::Alive::as_ptr(&#name)),
         }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Call<'a> {
         let temporaries = self.objects().filter(|_| !is_deferred).map(|(name, _)| {
             quote! {
                 let mut #room = #runtime::Room::uninit();
-                let #name = #runtime::Alive::build(#name, #room.as_mut_ptr());
+                let #name = #runtime::Alive::build(#name, #runtime::Room::as_mut_ptr(&mut #room));
             }
         });
         let call = self.keeping_result(temporaries.collect(), call);
@@ -173,7 +173,7 @@ impl<'a> Call<'a> {
         let builds = parameters.iter().enumerate().filter(|(_, it)| it.class().is_some());
         let builds = builds.map(|(index, Parameter { name, .. })| {
             let earlier = self.argument_list(pointers - in_ecx.len(), &parameters[..index]);
-            quote!(#runtime::Alive::build(#name, #area.after::<#earlier, _>()))
+            quote!(#runtime::Alive::build(#name, #shims::Area::after::<#earlier, _>(&#area)))
         });
         let pending = quote!(&mut #shims::Pending::new(#function, #ecx, move |#area| ::core::mem::forget((#(#builds,)*))));
         Some(RawCall {
@@ -205,7 +205,7 @@ impl<'a> Call<'a> {
     /// What a body is given for an object that a guard or a pointer of this name has.
     pub(super) fn received_object(&self, name: &Ident) -> TokenStream {
         let public = &self.model.public;
-        quote!(#public::ByValue::__at(#name.as_ptr()))
+        quote!(#public::ByValue::__of(&#name))
     }
 
     /// Runs the constructor that a body returns, at `out`.

@@ -1,11 +1,11 @@
 //! The tables: their descriptions, and the words built from those.
 
-use super::{covariance::Numbering, number, option, slots::Filling};
+use super::{assembly::quoted, covariance::Numbering, number, option, slots::Filling};
 use crate::model::Model;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use vtable_abi::{
-    Abi, DESTRUCTOR, Object,
+    Abi, DESTRUCTOR, Object, Os,
     rtti::Rtti,
     tables::{Origin, Position, Role, Slot, Table, Thunk},
 };
@@ -144,10 +144,39 @@ pub fn define(
     let (runtime, header) = (&model.runtime, model.impl_for_block(quote!()));
     let name = format_ident!("{name}");
     let definition = is_static(model).then(|| {
-        let (ty, symbol) = (model.as_static(quote!(Self)), symbol.into_iter());
-        quote!(#(#[unsafe(export_name = #symbol)])* static #name: [#runtime::Word; #len] = <#ty>::#name;)
+        let ty = model.as_static(quote!(Self));
+        let rest = quote!([#runtime::Word; #len] = <#ty>::#name;);
+        match symbol {
+            Some(symbol) => with_symbol(model, &symbol, &name, &rest),
+            None => quote!(static #name: #rest),
+        }
     });
     quote!(#header { const #name: [#runtime::Word; #len] = #value; } #definition)
+}
+
+/// Defines the static `name` and a symbol for it. Another class may have the same symbol, and our
+/// constructors must never get that class's tables.
+fn with_symbol(model: &Model, symbol: &str, name: &Ident, rest: &TokenStream) -> TokenStream {
+    if !model.own().flags.is_final {
+        return quote!(static #name: #rest #[unsafe(export_name = #symbol)] static __FOR_CPP: #rest);
+    }
+    // Casts compare this address, so a copy will not do. The anchor brings the definition out of
+    // its archive, where a second one is an error, and no other shared library can replace it.
+    let protect = (model.target.os == Os::Linux).then(|| {
+        let directive = format!(".protected {}", quoted(model.target, symbol));
+        quote!(
+            mod __protect {
+                ::core::arch::global_asm!(#directive);
+            }
+        )
+    });
+    quote! {
+        #[unsafe(export_name = #symbol)]
+        static #name: #rest
+        #[used]
+        static __ANCHOR: u8 = 0;
+        #protect
+    }
 }
 
 /// The address of what [`define`] defined.

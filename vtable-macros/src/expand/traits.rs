@@ -4,15 +4,16 @@ use super::{ancestors, lifecycle};
 use crate::{
     model::Model,
     parse::{Member, Mode},
-    tokens::{is_primitive, located, name_of},
+    tokens::{bare, located, name_of},
 };
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Generics, TypeParam, TypeParamBound, WherePredicate, spanned::Spanned};
+use syn::{Generics, Type, TypeParam, TypeParamBound, WherePredicate, spanned::Spanned};
 
 pub fn expand(model: &Model) -> TokenStream {
     let Model { public, runtime, .. } = model;
     let members = model.class.members().filter(|it| !it.is_virtual).map(|it| name_of(&it.ident));
+    let members = checking_self_type(model, quote!(&[#(#members),*]));
     let instance = model.has_instance_id().then(|| {
         quote!(
             const INSTANCE: ::core::option::Option<&'static ::core::any::TypeId> =
@@ -42,7 +43,7 @@ pub fn expand(model: &Model) -> TokenStream {
             type HasVirtualDestructor = #runtime::Flag<#has_virtual_destructor>;
             type IsConcrete = #runtime::Flag<#is_concrete>;
             type IsCastTarget = #runtime::Flag<#is_cast_target>;
-            const MEMBERS: &'static [&'static str] = &[#(#members),*];
+            const MEMBERS: &'static [&'static str] = #members;
             const INFO: &'static #runtime::ClassInfo = &__class::INFO;
             #instance
             #copy
@@ -53,6 +54,19 @@ pub fn expand(model: &Model) -> TokenStream {
         #ancestors
         #values
     }
+}
+
+/// A block finds its struct by name, but a longer path may lead to another class of that name.
+/// Every constructor evaluates `members`.
+fn checking_self_type(model: &Model, members: TokenStream) -> TokenStream {
+    let (runtime, id, ty) = (&model.runtime, model.own().id, &model.block.self_type);
+    if matches!(bare(ty), Type::Path(it) if it.path.segments.len() == 1) {
+        return members;
+    }
+    let message = "this path names another class than the `#[class]` struct of this module; write the name alone";
+    let check = quote!(::core::assert!(<Self as #runtime::Storage>::RECORD.id == #id, #message));
+    let check = located(check, ty.span());
+    quote!({ #check; #members })
 }
 
 impl Model {
@@ -108,12 +122,7 @@ fn thread_safety(model: &Model, name: &str) -> TokenStream {
         .bases
         .iter()
         .map(|(Member { ty, .. }, _)| (ty, quote!(<#ty as #runtime::Storage>::State)));
-    let fields = model
-        .class
-        .fields
-        .iter()
-        .filter(|field| !is_primitive(&field.ty))
-        .map(|Member { ty, .. }| (ty, quote!(#ty)));
+    let fields = model.class.fields.iter().map(|Member { ty, .. }| (ty, quote!(#ty)));
     let checks = bases.chain(fields).map(|(written, ty)| {
         let bounded = located(quote!(#runtime::#must_be<#ty>), written.span());
         quote!(let _: #bounded;)
@@ -137,7 +146,7 @@ fn pod_constructor(model: &Model) -> TokenStream {
         unsafe impl #public::Ctor<#name> for #name {
             #[inline]
             unsafe fn construct(self, place: #public::Place<Self>) -> ::core::result::Result<(), ::core::convert::Infallible> {
-                ::core::result::Result::Ok(unsafe { #runtime::write_plain(place.as_ptr(), self) })
+                ::core::result::Result::Ok(unsafe { #runtime::write_plain(#public::Place::as_ptr(&place), self) })
             }
         }
     }

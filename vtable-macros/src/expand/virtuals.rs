@@ -8,6 +8,7 @@
 
 use super::{
     call::{Call, Return},
+    covariance::with_any_lifetime,
     forward,
     function::{forwarding_head, generated, head, symbol_address},
     tables::own_slots,
@@ -16,7 +17,7 @@ use crate::{
     direct,
     model::{MethodFlags, Model},
     parse::{Kind, Method, Signature},
-    tokens::{bare_mut, local, located, replace_idents},
+    tokens::{bare_mut, is_punct, local, located},
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -251,7 +252,6 @@ impl<'a> Virtual<'a> {
         let (name, runtime) = (direct::body_name(ident), &self.model.runtime);
         let hide = quote!(#[doc(hidden)] #[allow(dead_code, non_snake_case, improper_ctypes_definitions, private_interfaces, unreachable_pub, clippy::missing_safety_doc, clippy::too_many_arguments, clippy::unused_self)]);
         if let Some(body) = body {
-            let abi = if self.fits_slot() { self.call.abi() } else { quote!() };
             let parameters = self
                 .signature
                 .parameters
@@ -259,7 +259,7 @@ impl<'a> Virtual<'a> {
                 .map(|parameter| (&parameter.pattern, &parameter.ty))
                 .map(|(pattern, ty)| quote!(#pattern: #ty));
             let (attrs, own_name) = (self.attributes(false), self.call.body_name(ident));
-            let own = head(&own_name, self.signature, abi, parameters);
+            let own = head(&own_name, self.signature, self.body_abi(), parameters);
             if own_name == name {
                 return quote!(#(#attrs)* #hide #vis #own #body);
             }
@@ -301,8 +301,31 @@ impl<'a> Virtual<'a> {
             quote_spanned!(span=> <#class>::#name.overridden())
         });
         let first = checks.next().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
-        let returns = self.returns_function();
-        quote!(pub const #name: #ty = { #(let _: #ty = #checks;)* #first }; #returns)
+        let (body, returns) = (self.body_check(), self.returns_function());
+        quote!(pub const #name: #ty = { #body #(let _: #ty = #checks;)* #first }; #returns)
+    }
+
+    /// Slots and entry functions take the body on trust, and an attribute can remove a parameter or
+    /// make it unsafe to call. A function pointer shows that none did.
+    fn body_check(&self) -> Option<TokenStream> {
+        let Signature { unsafety, parameters, .. } = self.signature;
+        let has_attribute =
+            |tokens: TokenStream| tokens.into_iter().next().is_some_and(|it| is_punct(&it, '#'));
+        let is_doubtful = has_attribute(self.method.body.as_ref()?.stream())
+            || self.attributes(false).any(|attribute| !attribute.path().is_ident("inline"))
+            || parameters.iter().any(|parameter| has_attribute(parameter.pattern.clone()));
+        is_doubtful.then(|| {
+            let (abi, types) = (self.body_abi(), parameters.iter().map(|_| quote!(_)));
+            let (body, span) = (self.call.body_name(&self.method.ident), self.method.ident.span());
+            let unsafety = unsafety.map(|_| quote!(unsafe));
+            let check =
+                located(quote!(let _: #unsafety #abi fn(_, #(#types),*) -> _ = Self::#body), span);
+            quote!(let _ = || { #check; };)
+        })
+    }
+
+    fn body_abi(&self) -> TokenStream {
+        if self.fits_slot() { self.call.abi() } else { quote!() }
     }
 
     fn is_covariant(&self) -> bool {
@@ -318,14 +341,11 @@ impl<'a> Virtual<'a> {
             Type::Reference(reference) => &mut reference.elem,
             _ => return None,
         };
-        let own =
-            self.call.without_lifetimes(&std::mem::replace(own, syn::parse_quote!(__Inherited)));
-        let own = replace_idents(own, &|name, is_lifetime| {
-            (is_lifetime && name == "_").then(|| quote!(static))
-        });
+        let own = std::mem::replace(own, syn::parse_quote!(__Inherited));
+        let own = with_any_lifetime(&own, self.signature);
         let general = Call::new(self.model, &general, self.flags).as_type();
         Some(quote! {
-            pub const fn #name<__Inherited, __Signature>(_: #runtime::Signature<__Signature>) -> #runtime::Returns<#own, __Inherited>
+            pub const fn #name<'__any, __Inherited, __Signature>(_: #runtime::Signature<__Signature>, _: &'__any &'static ()) -> #runtime::Returns<#own, __Inherited>
             where (#general): #runtime::SameSignature<__Signature>
             { #runtime::Returns::NEW }
         })

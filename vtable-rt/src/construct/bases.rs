@@ -2,7 +2,7 @@
 
 use super::{
     Ctor, Place,
-    member::{Failure, Guards},
+    member::{Failure, Guards, MemberPlace},
 };
 use crate::{
     Base, Class,
@@ -41,16 +41,10 @@ impl<B: Class, Owner: Class + VirtualBase<B>> BaseOf for Virtual<B, Owner> {
 }
 
 /// A base of the object at this address and level. The contract of
-/// [`member`](super::member::member) applies.
+/// [`Field::place`](super::member::Field::place) applies.
 pub struct BasePlace<P: BaseOf>(pub(super) *mut P::Owner, pub(super) Level);
 
 impl<P: BaseOf> BasePlace<P> {
-    /// Whether this level builds and destroys the base.
-    #[inline(always)]
-    pub fn is_wanted(&self) -> bool {
-        self.1.is_complete() || const { P::RANK.is_none() }
-    }
-
     /// A base that is wanted lies where it does in a complete object.
     #[inline(always)]
     fn place(&self) -> Place<P::Class> {
@@ -66,23 +60,17 @@ impl<P: BaseOf> BasePlace<P> {
 
     /// Constructs the base.
     #[inline(always)]
-    pub fn init<E>(&self, ctor: impl Ctor<P::Class, E>) -> Result<DestroyBase<P>, Failure<E>> {
+    pub fn init<E>(self, ctor: impl Ctor<P::Class, E>) -> Result<DestroyBase<P>, Failure<E>> {
         if self.is_wanted() {
             // SAFETY: the place is free, and the guard or the owner destroys it.
             unsafe { ctor.construct_base(self.place()) }.map_err(Failure)?;
         }
-        Ok(self.guard())
-    }
-
-    /// Destroys the base when dropped.
-    #[inline(always)]
-    pub fn guard(&self) -> DestroyBase<P> {
-        DestroyBase(Self(self.0, self.1))
+        Ok(DestroyBase(self))
     }
 }
 
 /// Destroys a base when dropped, if it is wanted.
-pub struct DestroyBase<P: BaseOf>(BasePlace<P>);
+pub struct DestroyBase<P: BaseOf>(pub(super) BasePlace<P>);
 
 impl<P: BaseOf> Drop for DestroyBase<P> {
     #[inline(always)]

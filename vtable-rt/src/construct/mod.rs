@@ -97,9 +97,12 @@ impl<T: Class> Place<T> {
     }
 
     /// Does what comes before the first base, and returns the address.
+    ///
+    /// The check is here because an entry that diverges would keep one in `finish` from running.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn start(&self) -> *mut T {
+    pub unsafe fn start<G: member::Guards>(&self) -> (*mut T, Checked<G>) {
+        const { check_instance::<T, G>() };
         if const { T::RECORD.metrics.partial.is_some() } {
             // SAFETY: the place is writable, and nothing in it is alive.
             unsafe { self.0.write_bytes(0, 1) };
@@ -108,7 +111,7 @@ impl<T: Class> Place<T> {
             // SAFETY: the place is writable, and nothing in it is alive.
             unsafe { T::set_vbptrs(self.0) };
         }
-        self.0
+        (self.0, Checked(PhantomData))
     }
 
     /// A virtual base, as [`member::member`] gives the other members.
@@ -133,8 +136,7 @@ impl<T: Class> Place<T> {
     /// quietly are left to [`Ctor::construct`].
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn finish<G: member::Guards>(self, guards: G) -> Built {
-        const { check_instance::<T, G>() };
+    pub unsafe fn finish<G>(self, _: Checked<G>, guards: G) -> Built {
         mem::forget(guards);
         if const { !T::IS_BUILT_QUIETLY } {
             // SAFETY: the place is writable.
@@ -150,6 +152,9 @@ impl<T: Class> Place<T> {
         Built(())
     }
 }
+
+/// Proof that a constructor with the guards `G` fits its class.
+pub struct Checked<G>(PhantomData<G>);
 
 /// Proof that a place was filled, so that a `return` in an initialiser cannot claim success.
 pub struct Built(());

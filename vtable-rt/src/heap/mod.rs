@@ -55,7 +55,14 @@ pub(crate) fn allocate<T: Class>() -> *mut T {
     let layout = const { layout_of::<T>() };
     let memory = if let Some(new) = T::OPERATOR_NEW {
         // SAFETY: these are the size and alignment of a class that has this operator.
-        unsafe { new(layout.size(), layout.align()) }
+        let memory = unsafe { new(layout.size(), layout.align()) };
+        // The operator may have been written for a base that needs less.
+        if const { complete_align::<T>() > align_of::<usize>() }
+            && !memory.addr().is_multiple_of(layout.align())
+        {
+            refuse_misaligned::<T>(memory);
+        }
+        memory
     } else if const { is_on_cpp_heap::<T>() } {
         return operators::new::<T>(layout.size()).cast();
     } else {
@@ -66,6 +73,18 @@ pub(crate) fn allocate<T: Class>() -> *mut T {
         handle_alloc_error(layout);
     }
     memory.cast()
+}
+
+#[cfg(feature = "alloc")]
+#[cold]
+fn refuse_misaligned<T: Class>(memory: *mut u8) -> ! {
+    // SAFETY: the class's operator has just returned it.
+    unsafe { free(memory.cast::<T>()) };
+    panic!(
+        "the `operator_new` of `{}` does not align to {} bytes; give the class one that takes `align`",
+        T::RECORD.name,
+        complete_align::<T>()
+    )
 }
 
 /// # Safety

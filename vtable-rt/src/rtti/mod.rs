@@ -17,9 +17,10 @@ use vtable_abi::Abi;
 
 /// The word before each RTTI record of ours; the word before that points to the [`ClassInfo`].
 ///
-/// It is no pointer and no field of any C++ record. Its low byte is the version of `ClassInfo`, so
-/// objects of an incompatible release count as C++'s.
-pub const MARK: isize = -0x61c8_86ff;
+/// It is no pointer and no field of any C++ record. Its middle bits stand for the compiler and the
+/// release, on which the layout of `ClassInfo` depends: objects from another count as C++'s.
+pub const MARK: isize =
+    (0x9e00_0001_u32 | (vtable_macros::build_id!() & 0x00ff_fffe)) as i32 as isize;
 
 /// The record in slot -1 of the table of `subobject`. Null in Itanium code built without RTTI.
 ///

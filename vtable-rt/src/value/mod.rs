@@ -42,14 +42,16 @@ use core::{fmt, ops::Deref};
 // Not `Clone`: whoever gives this up may move from the object, since no borrow of it is left.
 pub struct ByValue<'a, T>(&'a T);
 
-impl<T> ByValue<'_, T> {
+impl<'a, T> ByValue<'a, T> {
+    /// Borrows its holder, because the parameter's type may be an alias that asks for longer.
+    ///
     /// # Safety
-    /// `object` must outlive the result, and nothing else may refer to it.
+    /// The object must be alive while it is held, and nothing else may refer to it.
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn __at(object: *const T) -> Self {
+    pub unsafe fn __of(holder: &'a impl passing::Holds<T>) -> Self {
         // SAFETY: the caller's promise.
-        Self(unsafe { &*object })
+        Self(unsafe { &*holder.object() })
     }
 }
 

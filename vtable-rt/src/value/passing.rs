@@ -5,6 +5,7 @@ use crate::{Class, Concrete, CppType, Ctor, Place};
 use core::{
     marker::PhantomData,
     mem::{ManuallyDrop, MaybeUninit},
+    ptr::NonNull,
 };
 use vtable_abi::{
     Arch,
@@ -113,6 +114,25 @@ impl<T: Class> Drop for Alive<T> {
     fn drop(&mut self) {
         // SAFETY: made only for a live object that nothing else destroys.
         unsafe { T::destroy(self.0) }
+    }
+}
+
+/// The form in which a callee has an argument that is an object.
+pub trait Holds<T> {
+    fn object(&self) -> *mut T;
+}
+
+impl<T: Class> Holds<T> for Alive<T> {
+    #[inline(always)]
+    fn object(&self) -> *mut T {
+        self.0
+    }
+}
+
+impl<T> Holds<T> for NonNull<T> {
+    #[inline(always)]
+    fn object(&self) -> *mut T {
+        self.as_ptr()
     }
 }
 
