@@ -18,6 +18,9 @@ mod modding {}
 #[doc = include_str!("shadows.md")]
 mod shadows {}
 
+#[doc = include_str!("import.md")]
+mod import {}
+
 #[doc = include_str!("subclassing.md")]
 mod subclassing {}
 

@@ -22,6 +22,11 @@ impl Expectation {
         Self { ty: ty.into(), checks }
     }
 
+    /// For a class that does not claim to know its size.
+    pub fn of_parts(ty: &str) -> Self {
+        Self { ty: ty.into(), checks: Vec::new() }
+    }
+
     pub fn base(&mut self, position: usize, field: &str, offset: usize) {
         self.checks.push(format!("base({position}, {field:?}, {offset})"));
     }

@@ -83,3 +83,25 @@ fn the_hand_written_streambuf_agrees_with_libstdcxx() {
     assert_has(&checks, &[".slot(\"overflow\", 13)"]);
     succeeds(project.check(&format!("{source}{checks}")).arg("-Adead_code"));
 }
+
+#[test]
+fn a_partial_class_is_held_to_the_numbers_that_it_states() {
+    let project = project("", "");
+    let declare = |size: usize, slot: usize| {
+        let class =
+            format!("#[class(unsafe(extern), name = \"Out\", size = {size:#x})] struct Out {{}}");
+        project.write(
+            "main.rs",
+            format!(
+                "{class} #[methods] impl Out {{ #[virt(pure, slot = {slot})] fn flush(&self); }}"
+            ),
+        );
+    };
+    declare(16, 3);
+    project.import("a.h --check main.rs");
+    declare(24, 2);
+    assert_has(
+        &project.refusal("a.h --check main.rs"),
+        &["its size in C++ is 16", "the slot of `flush` in C++ is 3"],
+    );
+}

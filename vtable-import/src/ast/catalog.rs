@@ -77,9 +77,8 @@ impl Catalog {
                     }
                 }
                 _ if is_record(child) && child.get_template().is_some() => {
-                    if first_token(child).is_some_and(|token| token == "extern") {
-                        self.extern_instances.extend(child.get_usr());
-                    }
+                    let is_extern = first_token(child).is_some_and(|token| token == "extern");
+                    self.extern_instances.extend(is_extern.then(|| child.get_usr()).flatten());
                 }
                 // `class Outer::Inner { … };` is found through `Outer`.
                 _ if is_type(child) && !child.get_semantic_parent().is_some_and(is_record) => {

@@ -122,7 +122,9 @@ fn check(unit: &TranslationUnit<'_>) -> Result<()> {
     let mut message = String::from("clang cannot parse the header:");
     for error in errors.iter().take(SHOWN) {
         message += &format!("\n{error}");
-        for note in error.get_children() {
+        // The headers are included from there.
+        let notes = error.get_children().into_iter().map(|note| note.to_string());
+        for note in notes.filter(|note| !note.contains("<built-in>")) {
             message += &format!("\n  {note}");
         }
     }

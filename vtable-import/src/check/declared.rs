@@ -13,6 +13,8 @@ pub struct Class {
     pub is_plain: bool,
     /// Whether it leaves gaps on purpose.
     pub is_partial: bool,
+    /// The size that a partial class states.
+    pub size: Option<usize>,
     /// Each field, and whether it is a virtual base.
     pub bases: Vec<(String, bool)>,
     pub fields: Vec<String>,
@@ -115,9 +117,10 @@ fn items(stream: TokenStream, separator: char) -> Vec<Item> {
 
 fn read_attribute(stream: TokenStream) -> Option<(String, BTreeMap<String, String>)> {
     let tokens: Vec<_> = stream.into_iter().collect();
-    let value = |tokens: &[TokenTree]| {
-        let last = tokens.last().cloned().into_iter().collect();
-        syn::parse2::<syn::LitStr>(last).map(|text| text.value()).unwrap_or_default()
+    let value = |tokens: &[TokenTree]| match syn::parse2(tokens.iter().skip(2).cloned().collect()) {
+        Ok(syn::Lit::Str(text)) => text.value(),
+        Ok(syn::Lit::Int(number)) => number.base10_digits().into(),
+        _ => String::new(),
     };
     let options = match group(tokens.last()?, Delimiter::Parenthesis) {
         Some(list) => {
@@ -165,7 +168,9 @@ fn read_class(item: &Item, module: &[Item], prefix: &str) -> Option<Class> {
         path: format!("{prefix}{rust_name}"),
         cpp_name: options.get("name")?.clone(),
         is_plain: class.is_none(),
-        is_partial: has_slots || options.contains_key("size"),
+        is_partial: has_slots
+            || ["partial", "size", "slots"].iter().any(|it| options.contains_key(*it)),
+        size: options.get("size").and_then(|size| size.parse().ok()),
         bases,
         fields,
         methods,

@@ -42,7 +42,14 @@ impl Declarations {
         let mut problems = Vec::new();
         for (rust, root) in self.0.iter().zip(&model.ast.roots) {
             let Some(cpp) = record_of(type_of(*root)) else { continue };
-            let expected = Expectation::new(&rust.path, model, cpp);
+            let expected = match rust.is_partial {
+                true => Expectation::of_parts(&rust.path),
+                false => Expectation::new(&rust.path, model, cpp),
+            };
+            let size = measure(type_of(cpp)).0;
+            if rust.size.is_some_and(|stated| stated != size) {
+                problems.push(format!("`{}`: its size in C++ is {size}", rust.path));
+            }
             let mut check =
                 Check { model, all: &self.0, rust, cpp, expected, problems: Vec::new() };
             match &model[cpp].form {
@@ -154,10 +161,7 @@ impl<'tu> Check<'_, 'tu> {
             match self.counterpart(method, &unmatched) {
                 Ok(found) => {
                     unmatched.retain(|other| *other != found);
-                    self.model
-                        .slots
-                        .get(&found)
-                        .inspect(|index| self.expected.slot(&method.name, **index));
+                    self.model.slots.get(&found).inspect(|index| self.slot(method, **index));
                     if found.is_pure_virtual_method()
                         && method.attributes.values().all(|it| !it.contains_key("pure"))
                     {
@@ -174,6 +178,17 @@ impl<'tu> Check<'_, 'tu> {
         for missing in unmatched.iter().filter(is_new).filter(|_| !self.rust.is_partial) {
             let name = missing.get_display_name().unwrap_or_default();
             self.problems.push(format!("the virtual method `{name}` is missing"));
+        }
+    }
+
+    /// A partial class numbers its slots itself.
+    fn slot(&mut self, method: &Method, index: usize) {
+        let stated =
+            method.attributes.values().find_map(|options| options.get("slot")?.parse().ok());
+        if !self.rust.is_partial {
+            self.expected.slot(&method.name, index);
+        } else if stated.is_some_and(|stated: usize| stated != index) {
+            self.problems.push(format!("the slot of `{}` in C++ is {index}", method.name));
         }
     }
 

@@ -5,7 +5,7 @@ use super::{
     class::Owner,
     docs::docs,
     fields::Field,
-    methods::{Function, Source, protection_note},
+    function::{Function, Source, protection_note},
     modules::foreign,
     types::Refusal,
 };

@@ -1,78 +1,24 @@
 //! The members of a `#[methods]` block, but for what `lifecycle` writes.
 
 use super::{
-    Writer, attribute,
+    Writer,
     class::Owner,
     docs::{docs, one_line},
-    fields::PROTECTED,
-    list,
+    function::{Function, INDENT, Source, protection_note},
     modules::{identifier, unique, variable},
     types::{Refusal, is_reference},
 };
 use crate::ast::{
-    bodies::{Body, simple_body},
     has_child, is_accessible, is_deleted, is_function, is_name_only, is_protected, names,
     parameters, record_of, template_of, type_of,
 };
-use clang::{CallingConvention, Entity, EntityKind, Type, TypeKind};
+use clang::{CallingConvention, Entity, EntityKind, Type};
 use heck::ToSnakeCase;
 use std::collections::BTreeSet;
 use vtable_abi::{Abi, Arch};
 
-const INDENT: &str = "    ";
 /// By custom these virtual methods free their object, which no `&self` may outlive.
 const RELEASING: [&str; 2] = ["release", "destroy"];
-
-/// Where a function's body comes from.
-pub enum Source {
-    /// A pure method has none, and any other is found through the class's C++ table.
-    Table,
-    Library(String),
-    Shim(String),
-    Rust(String),
-}
-
-/// A function to write.
-pub struct Function {
-    pub docs: String,
-    pub attribute: (&'static str, Vec<String>),
-    pub is_public: bool,
-    pub is_unsafe: bool,
-    pub name: String,
-    pub parameters: Vec<String>,
-    pub result: String,
-    pub source: Source,
-}
-
-impl Function {
-    pub fn render(self) -> String {
-        let Self { docs: mut text, attribute: (mark, options), name, result, .. } = self;
-        if mark != "method" || !options.is_empty() {
-            text += &attribute(INDENT, mark, &options);
-        }
-        let end = match self.source {
-            Source::Table => ";".into(),
-            Source::Library(symbol) => {
-                text += &format!("{INDENT}#[link_name = {symbol:?}]\n");
-                ";".into()
-            }
-            Source::Shim(symbol) => {
-                text += &format!("{INDENT}#[link_name = {symbol:?}] // shim\n");
-                ";".into()
-            }
-            Source::Rust(body) if body.is_empty() => " {}".into(),
-            Source::Rust(body) => format!(" {{\n{INDENT}{INDENT}{body}\n{INDENT}}}"),
-        };
-        let (public, unsafety) =
-            (if self.is_public { "pub " } else { "" }, if self.is_unsafe { "unsafe " } else { "" });
-        let head = format!("{public}{unsafety}fn {name}");
-        text + &list(INDENT, &head, &self.parameters, &result).trim_end().to_owned() + &end + "\n"
-    }
-}
-
-pub fn protection_note(member: Entity<'_>) -> Vec<String> {
-    Vec::from_iter(is_protected(member).then(|| PROTECTED.to_owned()))
-}
 
 impl<'tu> Writer<'_, 'tu> {
     pub fn members(&mut self, owner: &Owner<'tu>) -> Vec<String> {
@@ -230,7 +176,7 @@ impl<'tu> Writer<'_, 'tu> {
     }
 
     /// That of `origin`, unless it is covariant between two classes.
-    fn result_type(&self, member: Entity<'tu>, origin: Entity<'tu>) -> Option<Type<'tu>> {
+    pub fn result_type(&self, member: Entity<'tu>, origin: Entity<'tu>) -> Option<Type<'tu>> {
         let (own, first) = (member.get_result_type()?, origin.get_result_type()?);
         let class = |ty: Type<'tu>| {
             record_of(ty.get_canonical_type().get_pointee_type()?)
@@ -375,69 +321,5 @@ impl<'tu> Writer<'_, 'tu> {
             None => self.linked(class, method),
         };
         function.render()
-    }
-
-    /// Whether the library has the class's tables, which hold the bodies of its inline methods too.
-    pub fn has_key_function(&self, class: Entity<'tu>) -> bool {
-        let ast = self.model.ast;
-        let is_key = |it: &Entity<'tu>| {
-            it.is_virtual_method()
-                && !it.is_pure_virtual_method()
-                && !is_deleted(*it)
-                && !ast.is_inline(*it)
-        };
-        ast.target.abi == Abi::Itanium
-            && self.model[class].members.iter().any(is_key)
-            && names::for_rtti(class).is_some()
-    }
-
-    /// Its symbol, which the shim makes if the library need not have it.
-    pub fn linked(&mut self, class: Entity<'tu>, function: Entity<'tu>) -> Source {
-        let ast = self.model.ast;
-        let is_exported =
-            || [class, function].into_iter().any(|it| has_child(it, EntityKind::DllImport));
-        if ast.is_inline(function)
-            && !(ast.target.abi == Abi::Microsoft && is_exported())
-            && self.may_use(class, function)
-        {
-            self.shim.keep(self.model, class, function);
-            return Source::Shim(ast.symbol(function));
-        }
-        Source::Library(ast.symbol(function))
-    }
-
-    /// An inline body that does nothing, or returns a literal or a field, in Rust.
-    pub fn stand_in(&mut self, owner: &Owner<'tu>, method: Entity<'tu>) -> Option<String> {
-        let takes_objects = parameters(method).into_iter().any(|it| self.is_object(type_of(it)));
-        if !self.model.ast.is_inline(method) || method.is_variadic() || takes_objects {
-            return None;
-        }
-        let result = method.get_result_type()?;
-        let kind = result.get_canonical_type().get_kind();
-        let value = match simple_body(method)? {
-            Body::Empty => return (kind == TypeKind::Void).then(String::new),
-            Body::Returns(value) => value,
-        };
-        let is_decimal = value == "0" || !value.trim_start_matches('-').starts_with('0');
-        let number = match &*value {
-            "true" => Some(1),
-            "false" | "nullptr" | "NULL" => Some(0),
-            _ => value.parse::<i32>().ok().filter(|_| is_decimal),
-        };
-        if let Some(number) = number {
-            let origin = self.model.names[&method].origin;
-            return self.literal(self.result_type(method, origin)?, number.into());
-        }
-        let is_named = |entity: Entity<'_>| entity.get_name().is_some_and(|name| name == value);
-        let field = owner.fields.iter().find(|field| field.entity().is_some_and(is_named))?;
-        let is_scalar = kind == TypeKind::Enum || super::types::builtin(result).is_some();
-        let ty = type_of(field.entity()?);
-        let is_sure = is_scalar
-            && ty.get_canonical_type().get_kind() == kind
-            && !ty.is_volatile_qualified()
-            && owner.class.get_kind() != EntityKind::UnionDecl
-            && !parameters(method).into_iter().any(is_named);
-        let declared = self.result_type(method, self.model.names[&method].origin)?;
-        field.read().filter(|_| is_sure && self.stored(ty) == self.stored(declared))
     }
 }

@@ -3,11 +3,13 @@
 mod class;
 mod docs;
 mod fields;
+mod function;
 mod lifecycle;
 mod methods;
 mod modules;
 mod safety;
 mod simple;
+mod sources;
 mod types;
 
 use crate::{
