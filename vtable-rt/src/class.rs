@@ -244,6 +244,11 @@ pub unsafe trait CastTarget: Class + 'static {}
 /// How a class says whether it has one of the marker traits.
 pub struct Flag<const IS_SET: bool>;
 
+/// Spares rustc a constant argument, each of which it compiles as a function.
+pub type Yes = Flag<true>;
+/// As [`Yes`].
+pub type No = Flag<false>;
+
 pub trait Value {
     const VALUE: bool;
 }
@@ -272,14 +277,14 @@ unsafe impl<T: Class<IsConcrete: IsSet>> Concrete for T {}
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Class<IsCastTarget: IsSet> + 'static> CastTarget for T {}
 
-/// Names a direct base where its path is not in scope.
+/// Names a base where its path is not in scope.
 ///
 /// `Asker` is a type of the asking crate. Without one, rustc would not use the answer to tell two
 /// impls apart.
 ///
 /// # Safety
-/// `Class` must be direct base number `INDEX`.
-pub unsafe trait DirectBase<Asker, const INDEX: usize> {
+/// `Class` must be number `INDEX` among the direct bases followed by the virtual ones.
+pub unsafe trait BaseAt<Asker, const INDEX: usize = 0> {
     /// The class.
     type Class;
 }

@@ -25,6 +25,37 @@ impl<F: FnOnce()> Drop for OnDrop<F> {
     }
 }
 
+/// Frees an object's memory when dropped. Unlike an [`OnDrop`], it costs each class one function.
+pub(crate) struct Memory<T: Class>(*mut T);
+
+impl<T: Class> Memory<T> {
+    /// # Safety
+    /// The memory must come from [`heap::allocate`], and be unused by the time that this drops.
+    #[inline(always)]
+    pub(crate) unsafe fn new(object: *mut T) -> Self {
+        Self(object)
+    }
+}
+
+impl<T: Class> Drop for Memory<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: the promise made to `new`.
+        unsafe { heap::free(self.0) }
+    }
+}
+
+/// Destroys the members of a level when dropped.
+struct Members<T: Class>(*mut T, Level);
+
+impl<T: Class> Drop for Members<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: only `destroy_level` makes one, for members that are alive until its body has ended.
+        unsafe { T::destroy_members(self.0, self.1) }
+    }
+}
+
 /// Whether destroying the fields of `T`, which has that many direct `bases`, runs no code.
 pub const fn has_quiet_fields<T: Class>(bases: usize) -> bool {
     T::OBJECTS == bases && !mem::needs_drop::<T>()
@@ -40,8 +71,7 @@ pub(crate) unsafe fn destroy_level<T: Class>(this: *mut T, level: Level) {
         // SAFETY: the object is alive, so its vptrs are writable.
         unsafe { T::set_vptrs(this, level) };
     }
-    // SAFETY: the members are alive until the body has returned or unwound.
-    let _members = OnDrop::new(move || unsafe { T::destroy_members(this, level) });
+    let _members = Members(this, level);
     // SAFETY: the object is alive, and the reference cannot outlive the call.
     T::destructor_body(unsafe { &*this }, Dying(()));
 }
@@ -53,7 +83,7 @@ pub(crate) unsafe fn destroy_level<T: Class>(this: *mut T, level: Level) {
 #[inline(always)]
 pub(crate) unsafe fn delete<T: Class>(this: *mut T) {
     // SAFETY: the memory came from `allocate`, and is unused once the destructor has ended.
-    let _memory = OnDrop::new(move || unsafe { heap::free(this) });
+    let _memory = unsafe { Memory::new(this) };
     // SAFETY: the caller gives up a live object.
     unsafe { T::destroy(this) }
 }
@@ -63,7 +93,8 @@ pub(crate) unsafe fn delete<T: Class>(this: *mut T) {
 unsafe fn from_slot<T: Class, Step: Thunk>(this: *mut u8, action: unsafe fn(*mut T)) -> *mut T {
     // SAFETY: the thunk is that of the slot.
     let object = unsafe { Step::ADJUSTMENT.apply(this) }.cast_mut().cast();
-    let guard = T::GUARD_DESTRUCTOR.then(|| PanicGuard(const { T::RECORD.name }, "drop"));
+    let guard =
+        if T::GUARD_DESTRUCTOR { Some(PanicGuard(const { T::RECORD.name }, "drop")) } else { None };
     // SAFETY: whoever calls a destructor slot gives up the object.
     unsafe { action(object) };
     mem::forget(guard);

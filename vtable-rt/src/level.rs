@@ -193,9 +193,12 @@ pub const fn offsets<const N: usize>(class: &Record<'_>) -> [usize; N] {
     offsets
 }
 
-/// The numbers before an Itanium table: the word of its slot 0, the subobject that counts as the
-/// top, the table's own subobject, and those whose distances precede the offset-to-top.
-pub struct Prefix<'a>(pub usize, pub u16, pub u16, pub &'a [u16]);
+/// The numbers before an Itanium table: the word of its slot 0, and a list of subobjects. Those are
+/// the one that counts as the top, the table's own, and all whose distances precede the offset-to-top.
+///
+/// Each takes two bytes, high first. rustc reads a string far quicker than an array, and stacked
+/// diamonds have a hundred thousand of these.
+type Prefix<'a> = (usize, &'a [u8]);
 
 /// Fills in prefixes, given the [`offsets`] of the object.
 pub const fn with_prefixes<const N: usize>(
@@ -203,13 +206,19 @@ pub const fn with_prefixes<const N: usize>(
     offsets: &[usize],
     mut prefixes: &[Prefix<'_>],
 ) -> [Word; N] {
-    while let [Prefix(start, top, subobject, targets), rest @ ..] = prefixes {
-        let (here, mut word) = (offsets[*subobject as usize], *start - Abi::Itanium.table_prefix());
-        words[word] = Word::number(offsets[*top as usize].wrapping_sub(here));
-        let mut targets = *targets;
-        while let [target, rest @ ..] = targets {
+    // A call costs a constant as much as twenty statements, so the loops have none.
+    macro_rules! offset {
+        ($high:ident $low:ident) => {
+            offsets[*$high as usize * 256 + *$low as usize] as isize
+        };
+    }
+    let fixed_words = Abi::Itanium.table_prefix();
+    while let [(start, [top_high, top_low, high, low, targets @ ..]), rest @ ..] = prefixes {
+        let (here, mut word, mut targets) = (offset!(high low), *start - fixed_words, targets);
+        words[word] = Word((offset!(top_high top_low) - here) as *const ());
+        while let [high, low, rest @ ..] = targets {
             word -= 1;
-            words[word] = Word::number(offsets[*target as usize].wrapping_sub(here));
+            words[word] = Word((offset!(high low) - here) as *const ());
             targets = rest;
         }
         prefixes = rest;
@@ -218,34 +227,34 @@ pub const fn with_prefixes<const N: usize>(
 }
 
 /// A construction table: a copy of a table of a base, with some slots changed.
-pub struct Copied<'a> {
-    /// The word of its slot 0.
-    pub start: usize,
-    /// What goes in slot -1.
-    pub rtti: *const u8,
-    /// The class that has the original, its words, and the table's position there.
-    pub origin: (&'a ClassInfo, &'a [Word], usize),
-    /// What follows the table, if it is the first of a generic class.
-    pub instance: Option<&'static TypeId>,
-    /// The slots that differ.
-    pub changes: &'a [(usize, *const ())],
-}
+type Copied<'a> = (
+    // The word of its slot 0.
+    usize,
+    // What goes in slot -1.
+    *const u8,
+    // The class that has the original, and its words.
+    (&'a ClassInfo, &'a [Word]),
+    // The original's position there.
+    usize,
+    // What follows the table, if it is the first of a generic class.
+    Option<&'static TypeId>,
+    // The slots that differ.
+    &'a [(usize, *const ())],
+);
 
 /// The construction tables, back to back, still without their prefixes.
 pub const fn construction_tables<const N: usize>(mut tables: &[Copied<'_>]) -> [Word; N] {
     let mut words = [Word::NULL; N];
-    while let [Copied { start, rtti, origin: (class, from, table), instance, changes }, rest @ ..] =
-        tables
-    {
+    while let [(start, rtti, (class, from), table, instance, changes), rest @ ..] = tables {
         let origin = &class.tables[*table];
-        words[*start - 1] = Word::pointer(rtti.cast());
+        words[*start - 1] = Word(*rtti as *const ());
         origin.copy_slots(from, &mut words, *start);
         if let Some(instance) = instance {
-            words[*start + origin.len] = Word::pointer(ptr::from_ref(*instance).cast());
+            words[*start + origin.len] = Word(ptr::from_ref(*instance).cast());
         }
         let mut changes = *changes;
         while let [(slot, function), rest @ ..] = changes {
-            words[*start + *slot] = Word::pointer(*function);
+            words[*start + *slot] = Word(*function);
             changes = rest;
         }
         tables = rest;
@@ -263,7 +272,7 @@ pub const fn vtt<const N: usize>(
     while index < N {
         let (is_own, start) = entries[index];
         let tables = if is_own { own } else { construction };
-        words[index] = Word::pointer(tables.as_ptr().wrapping_add(start).cast());
+        words[index] = Word(tables.as_ptr().wrapping_add(start) as *const ());
         index += 1;
     }
     words

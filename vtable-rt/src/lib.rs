@@ -141,7 +141,7 @@ pub mod __private {
     pub use crate::call::{Callable, Linkable, Redeclared, SameSignature, Signature, This, slot};
     pub use crate::cast::index::{Bucket, CastIndex, buckets};
     pub use crate::class::{
-        Contains, DirectBase, Flag, HasVirtual, Key, MustBeSend, MustBeSync, same_virtual_base,
+        BaseAt, Contains, HasVirtual, Key, MustBeSend, MustBeSync, No, Yes, same_virtual_base,
     };
     pub use crate::construct::member::{Convert, field_type, guard, is_wanted, member};
     pub use crate::construct::{check_entry_order, never};
@@ -161,8 +161,8 @@ pub mod __private {
     pub use crate::heap::{OperatorDelete, OperatorNew};
     pub use crate::info::{BaseInfo, ClassInfo};
     pub use crate::level::{
-        Copied, Level, Prefix, TableCopy, construction_tables, offsets, set_vbptr, set_vtordisp,
-        vbtable, vtt, with_prefixes,
+        Level, TableCopy, construction_tables, offsets, set_vbptr, set_vtordisp, vbtable, vtt,
+        with_prefixes,
     };
     pub use crate::partial::{
         Partial, destroy_by_table, in_table_group, no_table, numbers::SlotNumber, real_slot,
@@ -188,7 +188,7 @@ pub mod __private {
     };
     pub use crate::tables::{OwnSlot, OwnThunk, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;
-    pub use crate::thunk::{Adjust, Shift, Thunk, conversion_parts};
+    pub use crate::thunk::{Adjust, Shift, Stay, Thunk, conversion_parts};
     pub use crate::value::passing::{
         Alive, Arguments, Given, MustBePassable, OnStack, check_microsoft_argument,
     };

@@ -4,7 +4,7 @@ use crate::{
     Class, Concrete, Ctor, Place, Upcast, VirtualDestructor,
     call::{This, slot},
     cast::upcast_raw,
-    destroy::{self, OnDrop},
+    destroy::{self, Memory},
     heap,
     route::Route,
 };
@@ -67,13 +67,13 @@ impl<T: Class> Owned<T> {
         T: Concrete,
     {
         let object = heap::allocate::<T>();
-        // SAFETY: runs only if construction fails, which leaves nothing alive.
-        let memory = OnDrop::new(move || unsafe { heap::free(object) });
+        // SAFETY: it drops only if construction fails, which leaves nothing alive.
+        let memory = unsafe { Memory::new(object) };
         // SAFETY: the memory is fresh and fits a `T`, which is concrete.
         let place = unsafe { Place::new(object) };
         // SAFETY: an `Owned` never moves its object, and destroys it before freeing it.
         unsafe { ctor.construct(place) }?;
-        mem::forget(memory);
+        let _kept = mem::ManuallyDrop::new(memory);
         // SAFETY: a live, complete `T` from `allocate`.
         Ok(unsafe { Self::from_raw(object) })
     }

@@ -10,7 +10,7 @@ use vtable_abi::Abi;
 /// One word of a table.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Word(*const ());
+pub struct Word(pub(crate) *const ());
 
 // SAFETY: a word is never written and points only to code or static data.
 unsafe impl Sync for Word {}
@@ -20,14 +20,6 @@ unsafe impl Send for Word {}
 impl Word {
     /// No function.
     pub const NULL: Self = Self(ptr::null());
-
-    pub(crate) const fn pointer(address: *const ()) -> Self {
-        Self(address)
-    }
-
-    pub(crate) const fn number(value: usize) -> Self {
-        Self(ptr::without_provenance(value))
-    }
 
     /// The function that it points to.
     pub const fn function(self) -> *const () {
@@ -58,8 +50,12 @@ pub struct TableInfo {
 impl TableInfo {
     /// Copies its slots from among its class's words.
     pub(crate) const fn copy_slots(&self, from: &[Word], to: &mut [Word], start: usize) {
-        let slots = from.split_at(self.start).1.split_at(self.len).0;
-        to.split_at_mut(start).1.split_at_mut(slots.len()).0.copy_from_slice(slots);
+        // Slicing would take a constant some sixty calls.
+        let mut slot = 0;
+        while slot < self.len {
+            to[start + slot] = from[self.start + slot];
+            slot += 1;
+        }
     }
 }
 
@@ -105,7 +101,7 @@ pub const fn assemble<const WORDS: usize>(
         let start = table.start;
         words[start - 1] = Word(rtti[index].cast());
         if matches!(class.abi, Abi::Itanium) {
-            words[start - 2] = Word::number(table.route.offset.wrapping_neg());
+            words[start - 2] = Word(-(table.route.offset as isize) as *const ());
         }
         if let Some((base, inherited)) = table.origin {
             let inherited = &class.base(base).class.tables[inherited as usize];

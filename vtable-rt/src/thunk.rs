@@ -46,6 +46,9 @@ pub trait Thunk {
 /// Adds a fixed number of bytes.
 pub struct Shift<const BYTES: isize>;
 
+/// Changes nothing.
+pub type Stay = Shift<0>;
+
 impl<const BYTES: isize> Thunk for Shift<BYTES> {
     const ADJUSTMENT: Adjustment = Adjustment::new(0, BYTES, Route::HERE);
 }

@@ -185,7 +185,8 @@ impl<'a> Record<'a> {
         let (mut part, mut root, mut later) = (self, None, self.virtual_bases);
         while subobject >= part.metrics.subobjects {
             subobject -= part.metrics.subobjects;
-            (part, root, later) = (later[0].base.record, Some(&later[0]), later.split_at(1).1);
+            let [next, rest @ ..] = later else { panic!("the class has no such subobject") };
+            (part, root, later) = (next.base.record, Some(next), rest);
         }
         let (mut bases, mut offset) = (part.bases, 0);
         while subobject > 0 {

@@ -42,10 +42,10 @@ pub fn block(error: TokenStream, item: TokenStream) -> TokenStream {
                     type Bytes = ();
                 }
                 unsafe impl #generics public::Class #rest {
-                    type IsPolymorphic = runtime::Flag<true>;
-                    type HasVirtualDestructor = runtime::Flag<true>;
-                    type IsConcrete = runtime::Flag<true>;
-                    type IsCastTarget = runtime::Flag<false>;
+                    type IsPolymorphic = runtime::Yes;
+                    type HasVirtualDestructor = runtime::Yes;
+                    type IsConcrete = runtime::Yes;
+                    type IsCastTarget = runtime::No;
                     const MEMBERS: &'static [&'static str] = #error;
                     const INFO: &'static runtime::ClassInfo = #error;
                 }

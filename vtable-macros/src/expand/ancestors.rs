@@ -1,6 +1,6 @@
 //! The traits by which generic code finds the bases of a class.
 
-use super::virtuals::hidden_name;
+use super::{subobjects::path_to, virtuals::hidden_name};
 use crate::{
     model::{Model, Summary, inherited_methods},
     parse::Member,
@@ -11,12 +11,14 @@ use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
 use vtable_abi::{Abi, ClassId, DESTRUCTOR};
 
-/// Names each direct base, and allows upcasts to the classes that occur once.
+/// Names each direct and virtual base, and allows upcasts to the classes that occur once.
 pub fn expand(model: &Model) -> TokenStream {
-    let (runtime, object) = (&model.runtime, model.object());
-    let mut impls = TokenStream::new();
-    for (index, (Member { ty, .. }, _)) in model.bases.iter().enumerate() {
-        let header = model.impl_with_any(quote!(#runtime::DirectBase<__Any, #index>));
+    let (object, asker, mut impls) = (model.object(), quote!(__Any), TokenStream::new());
+    let direct = model.bases.iter().map(|(Member { ty, .. }, _)| ty.to_token_stream());
+    let shared = (model.tables().virtual_bases.iter())
+        .map(|base| model.follow(quote!(Self), path_to(&object, 0, base.subobject), &asker));
+    for (index, ty) in direct.chain(shared).enumerate() {
+        let header = model.impl_with_any(model.base_at(&asker, index));
         impls.extend(quote!(unsafe #header { type Class = #ty; }));
     }
     let occurrences = object.occurrences();
@@ -59,7 +61,7 @@ fn virtual_bases(model: &Model) -> Option<TokenStream> {
     };
     let same_types = edges.filter(|&(_, (_, base))| is_doubtful(base)).map(|(at, (index, base))| {
         let (owner, base) = (model.class_of(at), model.class_of(base));
-        let check = quote!(#runtime::same_virtual_base(::core::marker::PhantomData::<*mut #base>, ::core::marker::PhantomData::<*mut <#owner as #runtime::DirectBase<Self, #index>>::Class>););
+        let check = quote!(#runtime::same_virtual_base(::core::marker::PhantomData::<*mut #base>, ::core::marker::PhantomData::<*mut <#owner as #runtime::BaseAt<Self, #index>>::Class>););
         located(check, model.class.ident.span())
     });
 

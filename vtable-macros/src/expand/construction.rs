@@ -6,9 +6,13 @@ use super::{
     slots::Filling,
     tables::{self, TABLES, own_slots, record_address},
 };
-use crate::model::{Model, Words};
-use proc_macro2::TokenStream;
+use crate::{
+    model::{Model, Words},
+    tokens::local,
+};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
+use std::collections::HashMap;
 use vtable_abi::{
     Abi, ClassId, Object,
     rtti::{self, Rtti},
@@ -59,6 +63,7 @@ pub fn expand(
     has_vtt(model).then_some(())?;
     let (runtime, object) = (&model.runtime, model.object());
     let (mut end, mut starts, mut copies, mut prefixes) = (0, Vec::new(), Vec::new(), Vec::new());
+    let mut locals = Locals::default();
     for (group, records) in groups.iter().zip(&rtti.group_records) {
         let mut own_starts = Vec::new();
         let class = object[group.subobject].class;
@@ -70,9 +75,8 @@ pub fn expand(
             // One more word has room for the instance of a generic class.
             end =
                 start + table.slots.len() + usize::from(has_instance(model, &object, group, table));
-            copies.push(copy(model, &object, group, table, start, record));
+            copies.push(copy(model, &object, group, table, start, record, &mut locals));
             prefixes.push(tables::prefix(
-                model,
                 &object,
                 group.subobject,
                 table,
@@ -83,7 +87,9 @@ pub fn expand(
         starts.push(own_starts);
     }
     let words = quote!(#runtime::construction_tables(&[#(#copies),*]));
-    let words = tables::with_prefixes(model, words, prefixes.into_iter());
+    let (words, bindings) =
+        (tables::with_prefixes(model, words, prefixes.into_iter()), locals.bindings);
+    let words = quote!({ #bindings #words });
 
     let entries = vtt.iter().map(|&VttEntry { group, table }| match group {
         Some(group) => {
@@ -122,6 +128,34 @@ fn has_instance(model: &Model, object: &Object<'_>, group: &Group, table: &Table
         && model.all_tables[class].tables[0].subobject == table.subobject
 }
 
+/// What many tables have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Common {
+    Record(String),
+    /// The tables of this subobject's class.
+    Origin(usize),
+    Instance(Option<usize>),
+}
+
+/// Gives each common value a variable. Stacked diamonds have thousands of tables.
+#[derive(Default)]
+struct Locals {
+    names: HashMap<Common, Ident>,
+    bindings: TokenStream,
+}
+
+impl Locals {
+    fn name(&mut self, common: Common, value: impl FnOnce() -> TokenStream) -> Ident {
+        let number = self.names.len();
+        let bind = || {
+            let (name, value) = (local(&format!("__common{number}")), value());
+            self.bindings.extend(quote!(let #name = #value;));
+            name
+        };
+        self.names.entry(common).or_insert_with(bind).clone()
+    }
+}
+
 /// The `Copied` for one table.
 fn copy(
     model: &Model,
@@ -130,28 +164,30 @@ fn copy(
     table: &Table,
     start: usize,
     record: &str,
+    locals: &mut Locals,
 ) -> Option<TokenStream> {
-    let (Model { public, runtime, .. }, origin) = (model, table.origin?);
-    let class = model.static_class_of(object.embed(group.subobject, origin.subobject));
-    let words = Words::new(&model.all_tables[origin.class], model.target.abi);
+    let (public, origin) = (&model.public, table.origin?);
+    let base = object.embed(group.subobject, origin.subobject);
+    let class = || model.static_class_of(base);
     let changes = own_slots(table).map(|slot| {
+        let words = Words::new(&model.all_tables[origin.class], model.target.abi);
         let index =
-            Numbering::new(model, &words, &class).slot(Position { table: origin.table, slot });
+            Numbering::new(model, &words, &class()).slot(Position { table: origin.table, slot });
         let filling =
             Filling::embedded(object, group.subobject, table.subobject, table.slots[slot]);
         let function = filling.function(model, object);
         quote!((#index, #function))
     });
-    let instance = match has_instance(model, object, group, table) {
-        true => {
-            let level = model.static_class_of(group.subobject);
-            quote!(<#level as #public::Class>::INSTANCE)
-        }
-        false => option(None::<u8>),
-    };
-    let (record, index) = (record_address(record), origin.table);
-    Some(quote!(#runtime::Copied {
-        start: #start, rtti: #record, instance: #instance, changes: &[#(#changes),*],
-        origin: (<#class as #public::Class>::INFO, <#class as #public::Class>::TABLES, #index),
-    }))
+    let level = has_instance(model, object, group, table).then_some(group.subobject);
+    let instance = locals.name(Common::Instance(level), || {
+        let level = level.map(|level| model.static_class_of(level));
+        level.map_or(option(None::<u8>), |level| quote!(<#level as #public::Class>::INSTANCE))
+    });
+    let record = locals.name(Common::Record(record.into()), || record_address(record));
+    let tables = locals.name(Common::Origin(base), || {
+        let class = class();
+        quote!((<#class as #public::Class>::INFO, <#class as #public::Class>::TABLES))
+    });
+    let index = origin.table;
+    Some(quote!((#start, #record, #tables, #index, #instance, &[#(#changes),*])))
 }

@@ -59,7 +59,7 @@ impl Filling {
         if let Some(copy) = self.in_overriders_tables(model, object) {
             return copy;
         }
-        let step = self.thunk(model, object).unwrap_or_else(|| quote!(#runtime::Shift<0>));
+        let step = self.thunk(model, object).unwrap_or_else(|| quote!(#runtime::Stay));
         let class = || model.class_of(overrider.subobject);
         let destructor = match role {
             Role::Method => None,

@@ -12,19 +12,48 @@ use vtable_abi::{
 /// A Microsoft vtordisp lies just before its virtual base.
 const VTORDISP_SIZE: usize = 4;
 
-/// The position of each direct base on a path from the class to a subobject.
-fn path_to<'a>(object: &'a Object<'_>, subobject: usize) -> impl Iterator<Item = usize> + 'a {
-    let step =
-        move |at| object.bases(at).enumerate().find(|&(_, it)| object.contains(it, subobject));
-    core::iter::successors(step(0), move |&(_, base)| step(base)).map(|(position, _)| position)
+/// The position of each direct base on a path from one subobject to another.
+pub fn path_to<'a>(
+    object: &'a Object<'_>,
+    from: usize,
+    to: usize,
+) -> impl Iterator<Item = usize> + 'a {
+    let step = move |at| object.bases(at).enumerate().find(|&(_, it)| object.contains(it, to));
+    core::iter::successors(step(from), move |&(_, base)| step(base)).map(|(position, _)| position)
 }
 
 impl Model {
+    /// The type at the end of a path of `BaseAt` numbers.
+    pub(super) fn follow(
+        &self,
+        start: TokenStream,
+        path: impl IntoIterator<Item = usize>,
+        asker: &TokenStream,
+    ) -> TokenStream {
+        path.into_iter().fold(start, |ty, index| {
+            let base_at = self.base_at(asker, index);
+            quote!(<#ty as #base_at>::Class)
+        })
+    }
+
+    /// rustc compiles each constant argument as a function, so the default is left out.
+    pub(super) fn base_at(&self, asker: &TokenStream, index: usize) -> TokenStream {
+        let (runtime, index) = (&self.runtime, (index > 0).then_some(index).into_iter());
+        quote!(#runtime::BaseAt<#asker #(, #index)*>)
+    }
+
+    /// A path that reaches any virtual base in one step.
+    fn short_path_to(&self, subobject: usize) -> Vec<usize> {
+        let object = self.object();
+        let root = object[subobject].root;
+        let shortcut = self.tables().virtual_bases.iter().position(|it| it.subobject == root);
+        let shortcut = shortcut.map(|index| object.bases(0).count() + index);
+        shortcut.into_iter().chain(path_to(&object, root, subobject)).collect()
+    }
+
     /// The type of a subobject. The path by which its own subclass named it may not be in scope.
     pub(super) fn class_of(&self, subobject: usize) -> TokenStream {
-        let runtime = &self.runtime;
-        let step = |ty, index| quote!(<#ty as #runtime::DirectBase<Self, #index>>::Class);
-        path_to(&self.object(), subobject).fold(quote!(Self), step)
+        self.follow(quote!(Self), self.short_path_to(subobject), &quote!(Self))
     }
 
     /// Our number for a subobject of a direct base, given that of the base's class.
@@ -40,13 +69,17 @@ impl Model {
 
     /// The type of a subobject where there is no `Self`. Only a base's type is free of type parameters.
     pub(super) fn static_class_of(&self, subobject: usize) -> TokenStream {
-        let (runtime, object) = (&self.runtime, self.object());
-        let mut path = path_to(&object, subobject);
-        let first = match path.next() {
-            Some(base) => self.as_static(&self.bases[base].0.ty),
-            None => self.as_static(quote!(Self)),
+        let object = self.object();
+        let path = match self.class.is_template() {
+            true => path_to(&object, 0, subobject).collect(),
+            false => self.short_path_to(subobject),
         };
-        path.fold(first, |ty, index| quote!(<#ty as #runtime::DirectBase<(), #index>>::Class))
+        let direct = path.first().and_then(|&first| self.bases.get(first));
+        let (start, rest) = match direct {
+            Some((base, _)) => (self.as_static(&base.ty), &path[1..]),
+            None => (self.as_static(quote!(Self)), &path[..]),
+        };
+        self.follow(start, rest.iter().copied(), &quote!(()))
     }
 
     /// The offset of a subobject in a complete object, as a constant expression.
@@ -90,7 +123,7 @@ impl Model {
     pub(super) fn step_back(&self, subobject: usize) -> TokenStream {
         let (runtime, record) = (&self.runtime, self.shared_record());
         match subobject {
-            0 => quote!(#runtime::Shift<0>),
+            0 => quote!(#runtime::Stay),
             _ => quote!(#runtime::Shift<{ #runtime::distance(#record, #subobject, 0) }>),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{assembly::quoted, covariance::Numbering, number, option, slots::Filling};
 use crate::model::Model;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use vtable_abi::{
     Abi, DESTRUCTOR, Object, Os,
@@ -67,7 +67,7 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
         };
         let within = if this == 0 { quote!(0) } else { quote!(#record::RECORD.offset_of(#this)) };
         let (index, class) = (number(index), &model.ancestry[overrider.class].name);
-        let thunk = thunk.unwrap_or_else(|| quote!(#runtime::Shift<0>));
+        let thunk = thunk.unwrap_or_else(|| quote!(#runtime::Stay));
         Some(
             quote!(#runtime::OwnThunk(#index, #class, <#thunk as #runtime::Thunk>::ADJUSTMENT, #within)),
         )
@@ -101,17 +101,12 @@ pub fn record_address(label: &str) -> TokenStream {
 }
 
 /// The `Prefix` of a table whose subobjects are numbered as in the class of `level`.
-pub fn prefix(
-    model: &Model,
-    object: &Object<'_>,
-    level: usize,
-    table: &Table,
-    start: TokenStream,
-) -> TokenStream {
-    let (runtime, embed) = (&model.runtime, |subobject| number(object.embed(level, subobject)));
-    let (top, own, targets) =
-        (embed(0), embed(table.subobject), table.offsets.iter().copied().map(embed));
-    quote!(#runtime::Prefix(#start, #top, #own, &[#(#targets),*]))
+pub fn prefix(object: &Object<'_>, level: usize, table: &Table, start: TokenStream) -> TokenStream {
+    let embed = |subobject| object.embed(level, subobject);
+    let subobjects = [0, table.subobject].into_iter().chain(table.offsets.iter().copied());
+    let bytes: Vec<_> = subobjects.flat_map(|it| (embed(it) as u16).to_be_bytes()).collect();
+    let bytes = Literal::byte_string(&bytes);
+    quote!((#start, #bytes))
 }
 
 /// Adds the numbers that virtual bases put before Itanium's tables.
@@ -189,8 +184,7 @@ pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
     let (Model { runtime, public, .. }, tables, object) =
         (model, &model.tables().tables, model.object());
     tables.first()?;
-    let (words, instance) =
-        (Numbering::shared(model).word(model.words.count), usize::from(model.has_instance_id()));
+    let words = Numbering::shared(model).word(model.words.count);
     if model.is_partial() {
         // Its functions are in the real tables.
         return Some(define(model, TABLES, &words, &quote!([#runtime::Word::NULL; #words]), None));
@@ -215,9 +209,10 @@ pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
         <Self as #public::Class>::INSTANCE,
     ));
     let prefixes =
-        tables.iter().enumerate().map(|(at, it)| prefix(model, &object, 0, it, start(model, at)));
+        tables.iter().enumerate().map(|(at, it)| prefix(&object, 0, it, start(model, at)));
     let value = with_prefixes(model, assembled, prefixes);
-    Some(define(model, TABLES, &quote!(#words + #instance), &value, table_symbol(model)))
+    let len = if model.has_instance_id() { quote!(#words + 1) } else { words };
+    Some(define(model, TABLES, &len, &value, table_symbol(model)))
 }
 
 /// clang casts to a final class by comparing the vptr with the class's table symbol, and an

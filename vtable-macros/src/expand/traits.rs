@@ -23,9 +23,13 @@ pub fn expand(model: &Model) -> TokenStream {
     let (header, lifecycle) =
         (model.impl_for_block(quote!(#public::Class for)), lifecycle::class_items(model));
     let is_broken = model.own().flags.is_broken;
-    let (is_polymorphic, has_virtual_destructor) =
-        (model.is_polymorphic() || is_broken, model.has_virtual_destructor() || is_broken);
-    let (is_concrete, is_cast_target) = (model.is_concrete(), model.is_cast_target());
+    let [is_polymorphic, has_virtual_destructor, is_concrete, is_cast_target] = [
+        model.is_polymorphic() || is_broken,
+        model.has_virtual_destructor() || is_broken,
+        model.is_concrete(),
+        model.is_cast_target(),
+    ]
+    .map(|is_set| if is_set { quote!(Yes) } else { quote!(No) });
     let flags = model.own().flags;
     let threads = [("Send", flags.is_send), ("Sync", flags.is_sync)]
         .into_iter()
@@ -39,10 +43,10 @@ pub fn expand(model: &Model) -> TokenStream {
     let values = (model.mode == Mode::Pod).then(|| pod_constructor(model));
     quote! {
         unsafe #header {
-            type IsPolymorphic = #runtime::Flag<#is_polymorphic>;
-            type HasVirtualDestructor = #runtime::Flag<#has_virtual_destructor>;
-            type IsConcrete = #runtime::Flag<#is_concrete>;
-            type IsCastTarget = #runtime::Flag<#is_cast_target>;
+            type IsPolymorphic = #runtime::#is_polymorphic;
+            type HasVirtualDestructor = #runtime::#has_virtual_destructor;
+            type IsConcrete = #runtime::#is_concrete;
+            type IsCastTarget = #runtime::#is_cast_target;
             const MEMBERS: &'static [&'static str] = #members;
             const INFO: &'static #runtime::ClassInfo = &__class::INFO;
             #instance

@@ -20,8 +20,11 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
         (model, model.tables(), ["this", "level"].map(local));
     own.tables.first()?;
     let set = |table: usize, route: TokenStream| {
-        let start = tables::start(model, table);
-        quote!(#runtime::set_vptr(#this.cast(), #route, <Self as #public::Class>::TABLES, const { #start });)
+        let mut start = tables::start(model, table);
+        if !model.words.extras.is_empty() || model.has_instance_id() {
+            start = quote!(const { #start });
+        }
+        quote!(#runtime::set_vptr(#this.cast(), #route, <Self as #public::Class>::TABLES, #start);)
     };
     let own_tables = &own.tables;
     let subobjects = || own.tables.iter().map(|table| table.subobject).enumerate();
@@ -67,9 +70,16 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
         stores = partial::set_vptrs(model);
     }
     let reference = tables::reference(model, TABLES);
+    // A debug build would compile all those stores again for each caller.
+    let inline = match model.has_virtual_bases() {
+        true => {
+            quote!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
+        }
+        false => quote!(#[inline(always)]),
+    };
     Some(quote! {
         const TABLES: &'static [#runtime::Word] = #reference;
-        #[inline(always)]
+        #inline
         unsafe fn set_vptrs(#this: *mut Self, #level: #runtime::Level) { unsafe { #stores } }
     })
 }

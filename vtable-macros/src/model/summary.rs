@@ -6,7 +6,7 @@ use std::fmt::Write;
 use vtable_abi::{Abi, Convention, Dispatch};
 
 /// Changes with the text form, and with anything that a subclass assumes of a base's expansion.
-const FORMAT: &str = "vtable 2";
+const FORMAT: &str = "vtable 3";
 
 /// Defines a struct of flags whose text form is one letter for each that is set.
 macro_rules! flags {

@@ -94,6 +94,6 @@ fn build<T: Class>(table: usize) -> Result<Vec<Word>, Missing> {
     }
     // As in a static table, the instance follows. Shadows copy that word from every table.
     let instance = T::INSTANCE.filter(|_| table == 0).map_or(ptr::null(), ptr::from_ref);
-    words.push(Word::pointer(instance.cast()));
+    words.push(Word(instance.cast()));
     Ok(words)
 }
