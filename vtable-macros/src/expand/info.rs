@@ -37,7 +37,10 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
         let ty = model.static_class_of(subobject);
         quote!(#runtime::BaseInfo::of::<#ty>(Self::RECORD, #subobject))
     };
-    let bases: Vec<_> = model.object().bases(0).map(describe).collect();
+    let (public, object) = (&model.public, model.object());
+    let bases = object.bases(0).map(describe);
+    let read_key = |_, ty| Some(quote!(<#ty as #public::Class>::INFO.key));
+    let bases = model.after_ancestors(&read_key, quote!(&[#(#bases),*]));
     let virtual_bases = model.tables().virtual_bases.iter().map(|base| describe(base.subobject));
     let (shared, virtual_bases) = match model.has_virtual_bases() {
         true => (
@@ -63,7 +66,7 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
             #rtti
         }
         impl __class::Shared {
-            const BASES: &'static [#runtime::BaseInfo] = &[#(#bases),*];
+            const BASES: &'static [#runtime::BaseInfo] = #bases;
             #shared
             const BUCKETS: &'static [#runtime::Bucket] = &#runtime::buckets::<#buckets>(#multiplier, &raw const __class::INFO, #key, Self::BASES, #virtual_bases);
             const INFO: #runtime::ClassInfo = #runtime::ClassInfo {

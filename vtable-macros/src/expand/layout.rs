@@ -19,6 +19,8 @@ pub fn expand(model: &Model) -> TokenStream {
     let all: Vec<_> = class.data().collect();
     let is_fixed = fixed.len() == all.len();
     let (shared_type, shared_plan) = plan(model, &fixed, &|ty| model.as_static(ty));
+    let shared_plan = model
+        .after_ancestors(&|_, ty| Some(quote!(<#ty as #runtime::Storage>::RECORD)), shared_plan);
 
     let names = all.iter().map(|field| &field.ident);
     let verify = quote!(verify::<Self>([#(::core::mem::offset_of!(Self, #names)),*], __class::Shared::RECORD));

@@ -6,6 +6,7 @@ mod assembly;
 mod call;
 mod construction;
 mod covariance;
+mod depth;
 mod export;
 mod forward;
 mod function;

@@ -210,7 +210,10 @@ pub fn expand(model: &Model, rtti: &Rtti) -> Option<TokenStream> {
     ));
     let prefixes =
         tables.iter().enumerate().map(|(at, it)| prefix(&object, 0, it, start(model, at)));
-    let value = with_prefixes(model, assembled, prefixes);
+    let read_word = |class: usize, ty| {
+        model.all_tables[class].tables.first().map(|_| quote!(<#ty as #public::Class>::TABLES[0]))
+    };
+    let value = model.after_ancestors(&read_word, with_prefixes(model, assembled, prefixes));
     let len = if model.has_instance_id() { quote!(#words + 1) } else { words };
     Some(define(model, TABLES, &len, &value, table_symbol(model)))
 }

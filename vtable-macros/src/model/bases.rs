@@ -10,8 +10,8 @@ use crate::{
 use std::collections::HashSet;
 use vtable_abi::{Abi, ClassId, Os};
 
-/// rustc's default recursion limit must cover the constants that go up a chain of bases. They take
-/// a frame per level.
+/// rustc's default recursion limit must cover method lookup and the constants that go up a chain of
+/// bases, a step per level.
 const MAX_DEPTH: usize = 100;
 /// Repeated bases can double the number at each level.
 const MAX_SUBOBJECTS: usize = 4096;
