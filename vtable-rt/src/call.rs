@@ -66,8 +66,12 @@ impl<'a> This<'a> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) unsafe fn vptr(subobject: *const u8) -> *const *const () {
     // SAFETY: the caller's promise. The vptr of a packed class may lie at any address.
-    unsafe { subobject.cast::<*const *const ()>().read_unaligned() }
+    unsafe { (*(subobject as *const Unaligned<_>)).0 }
 }
+
+/// Reads as `read_unaligned` does, without the hundred instructions of that in a debug build.
+#[repr(C, packed)]
+pub(crate) struct Unaligned<T>(pub(crate) T);
 
 /// Word `index` of the table of `subobject`; the prefix has negative numbers.
 ///
@@ -77,10 +81,8 @@ pub(crate) unsafe fn vptr(subobject: *const u8) -> *const *const () {
 pub(crate) unsafe fn table_word(subobject: *const u8, index: isize) -> *const () {
     // SAFETY: the caller promises a vptr.
     let table = unsafe { vptr(subobject) };
-    // SAFETY: the caller promises that the word is within the table.
-    let word = unsafe { table.offset(index) };
-    // SAFETY: tables are initialised and outlive their objects.
-    unsafe { *word }
+    // SAFETY: the caller promises the word. Tables are initialised and outlive their objects.
+    unsafe { *table.wrapping_offset(index) }
 }
 
 /// The function in a slot of the table of `this`.

@@ -1,6 +1,6 @@
 //! The way from an object to one of its subobjects.
 
-use crate::storage::Storage;
+use crate::{call::Unaligned, storage::Storage};
 use vtable_abi::layout::Record;
 
 /// An offset, and before it a step to a virtual base, which only the live object can tell.
@@ -104,7 +104,7 @@ impl Reader for Trusted {
     #[inline(always)]
     unsafe fn pointer(address: *const *const u8) -> *const u8 {
         // SAFETY: the caller's promise.
-        unsafe { address.read_unaligned() }
+        unsafe { (*(address as *const Unaligned<_>)).0 }
     }
 
     #[inline(always)]

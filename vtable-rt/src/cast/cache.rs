@@ -4,9 +4,10 @@
 //! settles the answer to a request. Only tables that outlast the cache and cannot be written are
 //! remembered: any other address may come to hold a different table. An entry is written once.
 
-use super::search::{Request, search};
+use super::search::{Request, search_itanium};
 use crate::{call::vptr, modules::lasting::is_lasting_constant};
 use core::{
+    hint::cold_path,
     ptr,
     sync::atomic::{
         AtomicUsize,
@@ -47,10 +48,10 @@ impl Entry {
     }
 }
 
-/// [`search`], answered from the cache if it can be.
+/// [`search_itanium`], answered from the cache if it can be.
 ///
 /// # Safety
-/// As for `search`, and the object must be of the Itanium ABI.
+/// As for that.
 #[inline(never)]
 pub(super) unsafe fn recall(source: *const u8, request: &'static Request) -> *const u8 {
     // SAFETY: the source starts with a vptr.
@@ -58,23 +59,25 @@ pub(super) unsafe fn recall(source: *const u8, request: &'static Request) -> *co
     let first = ((table ^ asked) as u32).wrapping_mul(0x9e37_79b1) >> (u32::BITS - BITS);
     let entries = &ENTRIES[first as usize..][..PROBES];
     for entry in entries {
-        if entry.table.load(Acquire) == table {
-            match entry.request.load(Relaxed) {
-                it if it == asked => return entry.answer(source),
-                it if it == asked + TRANSIENT => break,
-                _ => {}
-            }
-        } else if entry.request.load(Relaxed) == 0 {
+        let (is_for_table, claim) =
+            (entry.table.load(Acquire) == table, entry.request.load(Relaxed));
+        if is_for_table && claim == asked {
+            return entry.answer(source);
+        }
+        cold_path();
+        if is_for_table && claim == asked + TRANSIENT {
+            break;
+        } else if claim == 0 {
             // SAFETY: the caller's promise.
             return unsafe { remember(source, request, table, entry) };
         }
     }
     // SAFETY: the caller's promise.
-    unsafe { search(source, request) }
+    unsafe { search_itanium(source, request) }
 }
 
 /// # Safety
-/// As for [`search`].
+/// As for [`search_itanium`].
 #[cold]
 #[inline(never)]
 unsafe fn remember(
@@ -84,7 +87,7 @@ unsafe fn remember(
     entry: &Entry,
 ) -> *const u8 {
     // SAFETY: the caller's promise.
-    let found = unsafe { search(source, request) };
+    let found = unsafe { search_itanium(source, request) };
     let (request, cache) = (ptr::from_ref(request).addr(), ENTRIES.as_ptr().addr());
     // A table without slots ends at its address point.
     let is_lasting = [table - 1, request].iter().all(|&it| is_lasting_constant(it, cache));

@@ -133,7 +133,8 @@ impl Bucket {
         owner: &ClassInfo,
         abi: Abi,
     ) -> Option<Route> {
-        if self.class != ptr::from_ref(class).wrapping_byte_add(1) {
+        // SAFETY: a field. Reading it anew spares the usual cases a register load.
+        if unsafe { ptr::read_volatile(&self.class) } != ptr::from_ref(class).wrapping_byte_add(1) {
             return None;
         }
         // SAFETY: every byte of either form is initialised.

@@ -3,6 +3,7 @@
 #[cfg(all(feature = "std", target_os = "linux"))]
 mod cache;
 pub(crate) mod index;
+mod scan;
 pub(crate) mod search;
 
 use crate::{
@@ -13,11 +14,15 @@ use crate::{
     rtti,
     tables::{Word, instance_of},
 };
+#[cfg(all(feature = "std", target_os = "linux"))]
+use cache::recall as search_itanium;
 use core::{
     hint::cold_path,
     ptr::{self, NonNull},
 };
 use search::Request;
+#[cfg(not(all(feature = "std", target_os = "linux")))]
+use search::search_itanium;
 use vtable_abi::Abi;
 
 /// The casts, as methods of every class.
@@ -148,13 +153,12 @@ unsafe fn search_object<Source: Class, T: CastTarget>(source: *const u8) -> Opti
             source_offset: offset_of_key(T::INFO, Source::INFO.key),
         }
     };
-    #[cfg(all(feature = "std", target_os = "linux"))]
-    if const { matches!(Source::INFO.abi, Abi::Itanium) } {
-        // SAFETY: the caller promises a live `Source` whose table has RTTI.
-        return NonNull::new(unsafe { cache::recall(source, request) }.cast_mut());
-    }
+    let search = match const { Source::INFO.abi } {
+        Abi::Itanium => search_itanium,
+        Abi::Microsoft => search::search,
+    };
     // SAFETY: the caller promises a live `Source` whose table has RTTI.
-    NonNull::new(unsafe { search::search(source, request) }.cast_mut())
+    NonNull::new(unsafe { search(source, request) }.cast_mut())
 }
 
 /// What the vptr of the `Source` in a complete `T` holds, and that subobject's offset.

@@ -1,12 +1,13 @@
 //! `dynamic_cast` by walking an object's bases, following C++'s \[expr.dynamic.cast\]. It serves
 //! repeated bases, and objects that C++ made.
 
+use super::scan::{Recent, Shared, scan};
 use crate::{
     info::ClassInfo,
-    rtti::{self, Subobject, itanium, microsoft},
+    rtti::{self, Subobject, itanium, microsoft, name::Name},
     tables::instance_of,
 };
-use core::{any::TypeId, mem::MaybeUninit, ops::ControlFlow, ptr};
+use core::{any::TypeId, ptr};
 use vtable_abi::Abi;
 
 /// What a cast asks, whatever the object.
@@ -19,15 +20,47 @@ pub(super) struct Request {
     pub(super) source_offset: Option<usize>,
 }
 
+impl Request {
+    /// Where the target lies if the source is that base of it; else null.
+    #[inline(always)]
+    fn expected(&self, source: *const u8) -> *const u8 {
+        self.source_offset.map_or(ptr::null(), |offset| source.wrapping_sub(offset))
+    }
+}
+
+/// [`search`], with a shortcut for the usual request: a class of C++'s in an object of C++'s.
+///
+/// # Safety
+/// As for `search`, and the object must be of the Itanium ABI.
+#[inline(never)]
+pub(super) unsafe fn search_itanium(source: *const u8, request: &Request) -> *const u8 {
+    // SAFETY: the source starts with a vptr.
+    let record = unsafe { rtti::record_of(source) };
+    // SAFETY: the caller promises that the record is not null.
+    if let (None, Some(name), None) =
+        (unsafe { rtti::our_class(record) }, request.target.cpp_type_name, request.instance)
+    {
+        // SAFETY: the record is that of the source.
+        let top = unsafe { rtti::top_of(source, record, Abi::Itanium) };
+        // SAFETY: the record describes the complete object.
+        let (object, name) = (unsafe { itanium::Part::new(record, top) }, Name::new(name));
+        if let Some(found) = scan(object, request.expected(source), move |it| it.is_called(name)) {
+            return found;
+        }
+    }
+    // SAFETY: the caller's promise.
+    unsafe { search(source, request) }
+}
+
 /// The target, or null.
 ///
 /// # Safety
 /// `source` must be a live object of the request's source class, whose table has RTTI.
 #[inline(never)]
 pub(super) unsafe fn search(source: *const u8, request: &Request) -> *const u8 {
-    let &Request { source: source_class, target, instance, source_offset } = request;
-    let query = Query { source, source_class, target, instance };
-    let expected = source_offset.map_or(ptr::null(), |offset| source.wrapping_sub(offset));
+    let &Request { source: source_class, target, instance, .. } = request;
+    let (query, expected) =
+        (Query { source, source_class, target, instance }, request.expected(source));
     // SAFETY: the source is alive.
     let vptr = unsafe { source_class.first_vptr().follow(source) };
     // SAFETY: the caller promises a vptr.
@@ -152,43 +185,6 @@ struct Path {
     from_target: Option<(*const u8, bool)>,
 }
 
-/// The visits to virtual bases that ended last. Skipping these keeps a stack of diamonds, whose
-/// paths double with each, to a few visits per base.
-struct Recent<T> {
-    visits: [MaybeUninit<T>; REMEMBERED],
-    count: usize,
-}
-
-const REMEMBERED: usize = 64;
-
-impl<T: Copy + PartialEq> Recent<T> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { visits: [const { MaybeUninit::uninit() }; _], count: 0 }
-    }
-
-    fn contains(&self, visit: T) -> bool {
-        // SAFETY: `add` has written that many.
-        unsafe { self.visits[..self.count.min(REMEMBERED)].assume_init_ref() }.contains(&visit)
-    }
-
-    fn add(&mut self, visit: T) {
-        self.visits[self.count % REMEMBERED].write(visit);
-        self.count += 1;
-    }
-}
-
-/// A virtual base's class and address.
-type Shared = (*const u8, *const u8);
-
-/// The state of the walk that serves most objects.
-struct Scan {
-    /// Where a target would have the source as a public base, which makes it the answer.
-    expected: *const u8,
-    only: *const u8,
-    recent: Recent<Shared>,
-}
-
 impl<C> Query<C> {
     #[allow(dead_code, reason = "some targets use it only with `std`")]
     pub(crate) fn answer<P: Subobject>(&self, object: P) -> Option<*const u8>
@@ -203,10 +199,9 @@ impl<C> Query<C> {
     where
         C: Pattern<P>,
     {
-        let mut scan = Scan { expected, only: ptr::null(), recent: Recent::new() };
-        match self.scan(object, &mut scan) {
-            ControlFlow::Break(false) => self.by_access(object),
-            _ => Some(scan.only).filter(|it| !it.is_null()),
+        match scan(object, expected, |part| self.is_target(part)) {
+            Some(found) => Some(found).filter(|it| !it.is_null()),
+            None => self.by_access(object),
         }
     }
 
@@ -233,39 +228,6 @@ impl<C> Query<C> {
         C: Pattern<P>,
     {
         self.target.matches(part) && part.instance() == self.instance
-    }
-
-    /// Goes on while every base is public and there is at most one target, which is then the answer
-    /// wherever the source is. Else says whether it stopped at the expected one.
-    fn scan<P: Subobject>(&self, mut part: P, scan: &mut Scan) -> ControlFlow<bool>
-    where
-        C: Pattern<P>,
-    {
-        loop {
-            if self.is_target(part) {
-                let (address, earlier) = (part.address(), scan.only);
-                scan.only = address;
-                if address == scan.expected || !(earlier.is_null() || earlier == address) {
-                    return ControlFlow::Break(address == scan.expected);
-                }
-            }
-            let Some(base) = part.only_base() else { break };
-            part = base;
-        }
-        let shared = part.shared().map(|class| (class, part.address()));
-        if part.is_root() || shared.is_some_and(|it| scan.recent.contains(it)) {
-            return ControlFlow::Continue(());
-        }
-        for (base, is_public) in part.bases() {
-            if !is_public {
-                return ControlFlow::Break(false);
-            }
-            self.scan(base, scan)?;
-        }
-        if let Some(shared) = shared {
-            scan.recent.add(shared);
-        }
-        ControlFlow::Continue(())
     }
 
     fn visit<P: Subobject>(

@@ -1,6 +1,6 @@
 //! Identity on Windows, where each module has its own copy of a type record.
 
-use crate::rtti::{has_name, image::Image};
+use crate::rtti::{image::Image, name::Name};
 use core::{
     ffi::{CStr, c_char},
     ptr,
@@ -45,7 +45,7 @@ impl Export {
     /// `record` must be a type record, and `name` the C string in it.
     pub(crate) unsafe fn is_described_by(&self, record: *const u8, name: *const c_char) -> bool {
         // SAFETY: the caller promises a C string.
-        let is_named_alike = unsafe { has_name(self.type_name, name) };
+        let is_named_alike = unsafe { Name::new(self.type_name).is(name) };
         is_named_alike
             && Image::around(record).is_some_and(|module| {
                 let mut below = lineages().filter(|it| it.type_names.contains(&self.type_name));

@@ -12,8 +12,9 @@ use linux::while_loaded;
 #[cfg(windows)]
 use windows::while_loaded;
 
+pub(crate) use crate::rtti::name::peek;
 use alloc::{string::String, vec::Vec};
-use core::{arch::asm, ops::Range};
+use core::ops::Range;
 use vtable_abi::Abi;
 
 pub(crate) const WORD: usize = size_of::<usize>();
@@ -126,26 +127,4 @@ impl Modules {
         }
         Some(Extent { before, slots, after: (slots + 1).min((end - table) / WORD) })
     }
-}
-
-/// Reads a word that may belong to anything. Neither the compiler nor a sanitizer sees the read.
-///
-/// # Safety
-/// The word must be mapped and readable.
-#[inline(always)]
-pub(crate) unsafe fn peek(address: usize) -> usize {
-    let word;
-    // SAFETY: the caller's promise.
-    unsafe {
-        asm!(
-            #[cfg(target_arch = "aarch64")]
-            "ldr {}, [{}]",
-            #[cfg(not(target_arch = "aarch64"))]
-            "mov {}, [{}]",
-            lateout(reg) word,
-            in(reg) address,
-            options(nostack, preserves_flags, readonly),
-        );
-    }
-    word
 }

@@ -1,6 +1,6 @@
 //! Itanium's `type_info` records (Itanium C++ ABI, section 2.9.5).
 
-use super::{Subobject, describes, read, record_of};
+use super::{Subobject, describes, name::Name, read, record_of};
 use crate::info::ClassInfo;
 use core::ffi::c_char;
 
@@ -34,6 +34,14 @@ impl Part {
         let name = unsafe { name_of(self.type_info) };
         // SAFETY: the name is a C string.
         unsafe { core::ffi::CStr::from_ptr(name) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_called(self, wanted: Name) -> bool {
+        // SAFETY: by `new`'s contract this is a `type_info`.
+        let name = unsafe { name_of(self.type_info) };
+        // SAFETY: its name is a C string.
+        unsafe { wanted.is(name) }
     }
 
     /// A record's own class gives its form. Names, unlike addresses, hold across libraries.
@@ -115,12 +123,14 @@ impl Subobject for Part {
         unsafe { describes(self.type_info, name, class) }
     }
 
-    #[inline(always)]
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
-        let listed = self.listed();
         let only = self.only_base().map(|base| (base, true));
-        (0..listed + u32::from(only.is_some()))
-            .map(move |index| only.unwrap_or_else(|| self.listed_base(index)))
+        only.into_iter().chain(self.several_bases())
+    }
+
+    #[inline(always)]
+    fn several_bases(self) -> impl Iterator<Item = (Self, bool)> {
+        (0..self.listed()).map(move |index| self.listed_base(index))
     }
 
     #[inline(always)]

@@ -8,11 +8,12 @@ pub(crate) mod itanium;
 pub(crate) mod microsoft;
 #[cfg(all(windows, target_env = "gnu"))]
 pub(crate) mod mingw;
+pub(crate) mod name;
 #[cfg(any(target_os = "linux", all(windows, target_env = "gnu")))]
 mod stand_in;
 
 use crate::{call::table_word, info::ClassInfo};
-use core::ffi::{CStr, c_char, c_int};
+use core::ffi::c_char;
 use vtable_abi::Abi;
 
 /// The word before each RTTI record of ours; the word before that points to the [`ClassInfo`].
@@ -111,6 +112,11 @@ pub(crate) trait Subobject: Copy {
         None
     }
 
+    /// A shortcut to its bases, for when the other two have not applied.
+    fn several_bases(self) -> impl Iterator<Item = (Self, bool)> {
+        self.bases()
+    }
+
     /// A shortcut to knowing that it has no bases.
     fn is_root(self) -> bool {
         false
@@ -131,25 +137,11 @@ pub(crate) trait Subobject: Copy {
 unsafe fn describes(record: *const u8, name: *const c_char, class: &ClassInfo) -> bool {
     match (class.cpp_type_name, class.export) {
         // SAFETY: the caller's promise.
-        (Some(mirrored), _) => unsafe { has_name(mirrored, name) },
+        (Some(mirrored), _) => unsafe { name::Name::new(mirrored).is(name) },
         // SAFETY: the caller's promise.
         (None, Some(export)) => unsafe { export.is_described_by(record, name) },
         (None, None) => false,
     }
-}
-
-/// # Safety
-/// `name` must be a C string.
-#[inline(always)]
-pub(crate) unsafe fn has_name(wanted: &CStr, name: *const c_char) -> bool {
-    unsafe extern "C" {
-        // Stops at the first difference, where `CStr` would first measure the name.
-        fn strcmp(left: *const c_char, right: *const c_char) -> c_int;
-    }
-    // SAFETY: a C string has at least one byte.
-    let [first, other] = [wanted.as_ptr(), name].map(|text| unsafe { *text });
-    // SAFETY: both are C strings.
-    first == other && unsafe { strcmp(wanted.as_ptr(), name) == 0 }
 }
 
 /// Reads a `T` at `offset` bytes into RTTI or a table.
