@@ -1,5 +1,7 @@
 #include "classes.h"
 
+namespace bench {
+
 int Level<1>::first(int n) const { return value + n; }
 Triple Level<1>::triple(long n) const { return {n, value, n}; }
 int Level<1>::forward(int n) const { return opaque(value + n); }
@@ -26,7 +28,12 @@ int Library::forward(int n) const { return opaque(value + n); }
 
 struct Heir : Library {};
 
+} // namespace bench
+
 extern "C" {
+First *cpp_sealed(int n) { return new Sealed(n); }
+First *cpp_diamond(int n) { return new Diamond(n); }
+First *cpp_twice(int n) { return static_cast<Level<2> *>(new Twice(n)); }
 First *cpp_heir(int) { return new Heir; }
 First *cpp_busy(int n) { return new Busy(n); }
 First *cpp_depth_1(int n) { return new Level<1>(n); }

@@ -31,6 +31,18 @@ template <class Target> long cast(Factory *make, std::size_t count) {
     return found ? static_cast<char *>(found) - reinterpret_cast<char *>(object.get()) : -1;
 }
 
+// Works on the object's `T`.
+template <class T, class Work> long with(Factory *make, std::size_t count, Work work) {
+    return repeat(dynamic_cast<T *>(Owned(make(1)).get()), count, work);
+}
+
+template <class T, class Base> long upcast(Factory *make, std::size_t count) {
+    Owned object(make(1));
+    T *from = dynamic_cast<T *>(object.get());
+    Base *base = repeat(from, count, [](T *from) { return &static_cast<Base &>(*from); });
+    return reinterpret_cast<char *>(base) - reinterpret_cast<char *>(from);
+}
+
 } // namespace
 
 #define LOOP(name) extern "C" long name(Factory *make, std::size_t count)
@@ -52,9 +64,22 @@ LOOP(cpp_forward) {
 }
 
 LOOP(cpp_second) {
-    Owned object(make(1));
-    return repeat(dynamic_cast<Second *>(object.get()), count,
-                  [](Second *second) { return second->second(7); });
+    return with<Second>(make, count, [](Second *second) { return second->second(7); });
+}
+
+LOOP(cpp_upcast) { return upcast<Joined<2>, Second>(make, count); }
+LOOP(cpp_virtual_upcast) { return upcast<Right, Level<1>>(make, count); }
+
+LOOP(cpp_field) {
+    return with<Level<8>>(make, count, [](Level<8> *object) { return object->Level<1>::value; });
+}
+
+LOOP(cpp_direct) {
+    return with<Joined<2>>(make, count, [](Joined<2> *it) { return it->Joined<2>::second(7); });
+}
+
+LOOP(cpp_final) {
+    return with<Sealed>(make, count, [](Sealed *object) { return object->first(7); });
 }
 
 LOOP(cpp_delete) {
@@ -72,3 +97,9 @@ LOOP(cpp_to_level_4) { return cast<Level<4>>(make, count); }
 LOOP(cpp_to_level_8) { return cast<Level<8>>(make, count); }
 LOOP(cpp_to_joined_2) { return cast<Joined<2>>(make, count); }
 LOOP(cpp_to_second) { return cast<Second>(make, count); }
+LOOP(cpp_to_right) { return cast<Right>(make, count); }
+LOOP(cpp_to_diamond) { return cast<Diamond>(make, count); }
+
+// Rust has a loop of its own for each, whose target is C++'s class rather than its twin.
+LOOP(cpp_to_named_4) { return cast<Level<4>>(make, count); }
+LOOP(cpp_to_named_8) { return cast<Level<8>>(make, count); }

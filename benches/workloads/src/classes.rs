@@ -15,7 +15,7 @@ pub struct Triple {
     z: c_long,
 }
 
-#[class(unsafe(extern), struct, name = "First")]
+#[class(unsafe(extern), struct, name = "bench::First")]
 pub struct First {}
 
 #[methods]
@@ -30,7 +30,7 @@ impl First {
     pub fn forward(&self, n: i32) -> i32;
 }
 
-#[class(unsafe(extern), struct, name = "Second")]
+#[class(unsafe(extern), struct, name = "bench::Second")]
 pub struct Second {}
 
 #[methods]
@@ -45,7 +45,7 @@ impl Second {
 pub struct Level1 {
     #[base]
     base: First,
-    value: i32,
+    pub value: i32,
 }
 
 #[methods]
@@ -105,7 +105,7 @@ macro_rules! joined {
                 ctor!(Self { base: $base::new(value), second: ctor!(Second {}), value })
             }
             #[overrides]
-            fn second(&self, n: i32) -> i32 {
+            pub fn second(&self, n: i32) -> i32 {
                 self.value - n
             }
         }
@@ -113,6 +113,91 @@ macro_rules! joined {
 }
 
 joined!(Joined2: Level1, Joined8: Level7);
+
+#[class(final)]
+pub struct Sealed {
+    #[base]
+    base: Level1,
+}
+
+#[methods]
+impl Sealed {
+    fn new(n: i32) -> impl Ctor<Self> {
+        ctor!(Self { base: Level1::new(n) })
+    }
+    #[overrides]
+    pub fn first(&self, n: i32) -> i32 {
+        self.value * n
+    }
+}
+
+macro_rules! sides {
+    ($($class:ident),*) => {$(
+        #[class]
+        pub struct $class {
+            #[base(virtual)]
+            base: Level1,
+            value: i32,
+        }
+
+        #[methods]
+        impl $class {
+            fn new(value: i32) -> impl Ctor<Self> {
+                ctor!(Self { base: Level1::new(value), value })
+            }
+        }
+    )*};
+}
+
+sides!(Left, Right);
+
+#[class]
+pub struct Diamond {
+    #[base]
+    left: Left,
+    #[base]
+    right: Right,
+    #[base(virtual)]
+    second: Second,
+    value: i32,
+}
+
+#[methods]
+impl Diamond {
+    fn new(value: i32) -> impl Ctor<Self> {
+        ctor!(Self {
+            virtual Level1: Level1::new(value),
+            second: ctor!(Second {}),
+            left: Left::new(value),
+            right: Right::new(value),
+            value,
+        })
+    }
+    #[overrides]
+    fn first(&self, n: i32) -> i32 {
+        self.value + n
+    }
+    #[overrides]
+    fn second(&self, n: i32) -> i32 {
+        self.value - n
+    }
+}
+
+/// Has two of `Level1`.
+#[class]
+pub struct Twice {
+    #[base]
+    one: Joined2,
+    #[base]
+    other: Level2,
+}
+
+#[methods]
+impl Twice {
+    fn new(n: i32) -> impl Ctor<Self> {
+        ctor!(Self { one: Joined2::new(n), other: Level2::new(n) })
+    }
+}
 
 /// Its constructor and destructor need code to clean up after an exception.
 #[class]
@@ -133,7 +218,7 @@ impl Busy {
     }
 }
 
-#[class(unsafe(extern), struct, name = "Library")]
+#[class(unsafe(extern), struct, name = "bench::Library")]
 pub struct Library {
     #[base]
     base: First,
@@ -146,7 +231,7 @@ impl Library {
     #[overrides]
     fn first(&self, n: i32) -> i32;
     #[overrides]
-    #[link_name = "_ZNK7Library6tripleEl"]
+    #[link_name = "_ZNK5bench7Library6tripleEl"]
     fn triple(&self, n: c_long) -> Triple;
     #[overrides]
     fn forward(&self, n: i32) -> i32;
@@ -165,6 +250,22 @@ impl Heir {
     }
 }
 
+/// C++'s own `Level`s, as targets of casts.
+macro_rules! cpp_levels {
+    ($($class:ident: $name:literal),*) => {$(
+        #[class(unsafe(extern), struct, name = $name)]
+        pub struct $class {
+            #[base]
+            base: First,
+        }
+
+        #[methods]
+        impl $class {}
+    )*};
+}
+
+cpp_levels!(CppLevel4: "bench::Level<4>", CppLevel8: "bench::Level<8>");
+
 macro_rules! factories {
     ($($name:ident: $class:ident),*) => {$(
         #[unsafe(no_mangle)]
@@ -175,4 +276,10 @@ macro_rules! factories {
 }
 
 factories!(rust_depth_1: Level1, rust_depth_8: Level8, rust_busy: Busy, rust_heir: Heir);
-factories!(rust_joined_2: Joined2, rust_joined_8: Joined8);
+factories!(rust_joined_2: Joined2, rust_joined_8: Joined8, rust_sealed: Sealed);
+factories!(rust_diamond: Diamond);
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn rust_twice(n: i32) -> Owned<First> {
+    Owned::upcast(Owned::upcast::<Level2>(Owned::new(Twice::new(n))))
+}

@@ -3,3 +3,5 @@
 mod classes;
 mod comparator;
 mod loops;
+mod repeat;
+mod with_traits;
