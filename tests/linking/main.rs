@@ -1,6 +1,7 @@
 //! RTTI works however the C++ runtime is linked, and a program without C++ needs none.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
+mod identity;
 mod loading;
 mod package;
 mod shadows;
