@@ -3,6 +3,7 @@
 //! The arguments name the sections to run; none means all. It fails if a count misses its goal.
 //! Times are only reported.
 
+mod builds;
 mod footprint;
 mod program;
 mod report;
@@ -22,6 +23,10 @@ const SECTIONS: &[Section] = &[
     ("foreign-casts", run_time::foreign_casts),
     ("debug", run_time::debug),
     ("footprint", footprint::measure),
+    ("clean-build", builds::clean),
+    ("many-classes", builds::many),
+    ("shapes", builds::shapes),
+    ("commands", builds::commands),
 ];
 
 fn main() -> ExitCode {

@@ -1,0 +1,6 @@
+#pragma once
+
+struct Listener {
+    virtual ~Listener() {}
+    virtual int opened(int port) const = 0;
+};
