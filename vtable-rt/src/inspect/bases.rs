@@ -82,6 +82,7 @@ pub fn cast_by_name<Via>(
 }
 
 /// The ABIs space template arguments differently.
+#[inline]
 pub(super) fn is_same_name(left: &str, right: &str) -> bool {
     let [left, right] = [left, right]
         .map(|name| name.trim_start_matches("::").bytes().filter(|&letter| letter != b' '));
@@ -96,6 +97,7 @@ struct Node {
 }
 
 impl Node {
+    #[inline]
     fn of(object: &Object<'_>) -> Result<Self, RttiError> {
         let &Object { class, top, seen_as: (address, _), .. } = object;
         match object.maker {
@@ -124,6 +126,7 @@ impl Node {
 
     /// # Safety
     /// A `class` must be alive at `address`.
+    #[inline]
     unsafe fn ours(class: &ClassInfo, address: *const u8) -> Self {
         let bases = class.bases.iter().map(|base| {
             // SAFETY: the caller's promise.
@@ -143,12 +146,14 @@ impl Node {
         }
     }
 
+    #[inline]
     fn list(&self) -> Vec<BaseClass> {
         let mut list = Vec::new();
         self.add_bases(self.address, 1, true, &mut list);
         list
     }
 
+    #[inline]
     fn add_bases(&self, top: *const u8, depth: usize, so_far: bool, list: &mut Vec<BaseClass>) {
         for (base, is_public) in &self.bases {
             let offset = base.address.addr().wrapping_sub(top.addr()) as isize;
@@ -160,20 +165,24 @@ impl Node {
 }
 
 impl Subobject for &Node {
+    #[inline]
     fn address(self) -> *const u8 {
         self.address
     }
 
+    #[inline]
     fn is(self, class: &ClassInfo) -> bool {
         is_same_name(class.name, &self.name)
     }
 
+    #[inline]
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
         self.bases.iter().map(|(base, is_public)| (base, *is_public))
     }
 }
 
 impl Pattern<&Node> for &str {
+    #[inline]
     fn matches(self, part: &Node) -> bool {
         is_same_name(self, &part.name)
     }

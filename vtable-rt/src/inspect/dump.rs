@@ -19,6 +19,7 @@ pub fn dump<Via>(object: &impl Inspect<Via>) -> String {
     describe(&object.__object())
 }
 
+#[inline]
 fn describe(object: &Object<'_>) -> String {
     let &Object { class, top, .. } = object;
     let mut lines = Vec::from([match &object.maker {
@@ -61,6 +62,7 @@ fn describe(object: &Object<'_>) -> String {
 }
 
 /// The last identifier outside template arguments and ABI tags.
+#[inline]
 fn unqualified(class: &str) -> &str {
     let mut depth = 0;
     let is_scope_end = |letter| {
@@ -73,6 +75,7 @@ fn unqualified(class: &str) -> &str {
 
 /// `Class::method`, with the kind of slot and the thunk's adjustment where there is one.
 impl fmt::Display for Slot<'_> {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { class, method, .. } = self;
         let unqualified = unqualified(class);

@@ -22,6 +22,7 @@ use vtable_abi::Abi;
 ///
 /// # Errors
 /// If there is no such table, or more than one in that module.
+#[inline]
 pub fn find_table(class: &str, offset: usize) -> Result<*const (), RttiError> {
     find(None, class, offset)
 }
@@ -30,10 +31,12 @@ pub fn find_table(class: &str, offset: usize) -> Result<*const (), RttiError> {
 ///
 /// # Errors
 /// As for that, and if the module is not loaded.
+#[inline]
 pub fn find_table_in(module: &str, class: &str, offset: usize) -> Result<*const (), RttiError> {
     find(Some(module), class, offset)
 }
 
+#[inline]
 fn find(module: Option<&str>, class: &str, offset: usize) -> Result<*const (), RttiError> {
     let found = with_modules(|modules| {
         let is_wanted = |&index: &usize| module.is_none_or(|it| is_file(&modules.paths[index], it));
@@ -60,6 +63,7 @@ fn find(module: Option<&str>, class: &str, offset: usize) -> Result<*const (), R
     }
 }
 
+#[inline]
 fn is_file(path: &str, wanted: &str) -> bool {
     let name = path.rsplit(std::path::is_separator).next().unwrap_or(path);
     [path, name]
@@ -68,6 +72,7 @@ fn is_file(path: &str, wanted: &str) -> bool {
 }
 
 /// The vptr's offset and the address point of each table of `class` in a module.
+#[inline]
 fn tables_of(modules: &Modules, module: usize, class: &str) -> Vec<(usize, usize)> {
     let mut tables = Vec::new();
     let [lowest, highest] = [modules.segments.first(), modules.segments.last()];
@@ -92,6 +97,7 @@ fn tables_of(modules: &Modules, module: usize, class: &str) -> Vec<(usize, usize
 }
 
 /// The ABI, vptr offset and type name of a table of C++'s, if `table` is one and `record` its RTTI.
+#[inline]
 fn describe(modules: &Modules, table: usize, record: usize) -> Option<(Abi, usize, String)> {
     modules.word(record & !(WORD - 1))?;
     // g++ leaves the two destructor slots of an abstract class null.
@@ -105,6 +111,7 @@ fn describe(modules: &Modules, table: usize, record: usize) -> Option<(Abi, usiz
     unsafe { rtti::our_class(ptr::with_exposed_provenance(record)) }.is_none().then_some(found)
 }
 
+#[inline]
 fn itanium(modules: &Modules, table: usize, record: usize) -> Option<(Abi, usize, String)> {
     const RUNTIME: &[u8] = b"N10__cxxabiv1";
     let offset = modules.word(table - 2 * WORD)?.wrapping_neg();
@@ -120,6 +127,7 @@ fn itanium(modules: &Modules, table: usize, record: usize) -> Option<(Abi, usize
 }
 
 #[cfg(windows)]
+#[inline]
 fn microsoft(record: usize) -> Option<(Abi, usize, String)> {
     let (offset, name) = rtti::image::located(ptr::with_exposed_provenance(record))?;
     Some((Abi::Microsoft, offset, String::from_utf8(name.collect()).ok()?))

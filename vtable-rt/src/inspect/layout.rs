@@ -43,12 +43,14 @@ impl Layout {
 
     /// The offset of a field in a complete object. An inherited one is looked up in the bases, in
     /// declaration order, and then in the virtual bases.
+    #[inline]
     pub fn offset_of(self, field: &str) -> Option<usize> {
         let within =
             |(offset, base): (usize, Self)| Some(offset + base.nonvirtual_offset_of(field)?);
         self.nonvirtual_offset_of(field).or_else(|| self.virtual_bases().find_map(within))
     }
 
+    #[inline]
     fn nonvirtual_offset_of(self, field: &str) -> Option<usize> {
         let own = self.0.fields.iter().find(|own| own.name == field).map(|own| own.offset);
         let within =
@@ -57,6 +59,7 @@ impl Layout {
     }
 
     /// The layout of each direct base and its offset in a complete object, in declaration order.
+    #[inline]
     pub fn bases(self) -> impl Iterator<Item = (usize, Self)> + Clone {
         let virtual_bases = self.0.virtual_bases.iter();
         let count = self.0.bases.len() + virtual_bases.clone().filter_map(|it| it.position).count();
@@ -68,14 +71,17 @@ impl Layout {
     }
 
     /// The same for each direct or indirect virtual base.
+    #[inline]
     pub fn virtual_bases(self) -> impl Iterator<Item = (usize, Self)> + Clone {
         self.0.virtual_bases.iter().map(|it| (it.base.offset, Self(it.base.record)))
     }
 
+    #[inline]
     fn nonvirtual_bases(self) -> impl Iterator<Item = (usize, Self)> + Clone {
         self.0.bases.iter().map(|base| (base.offset, Self(base.record)))
     }
 
+    #[inline]
     fn write_complete(
         self,
         formatter: &mut fmt::Formatter<'_>,
@@ -96,6 +102,7 @@ impl Layout {
         Ok(())
     }
 
+    #[inline]
     fn write_parts(
         self,
         formatter: &mut fmt::Formatter<'_>,
@@ -135,6 +142,7 @@ impl Layout {
     }
 }
 
+#[inline]
 fn line(
     formatter: &mut fmt::Formatter<'_>,
     offset: usize,
@@ -153,6 +161,7 @@ fn by_offset(parts: impl Iterator<Item = (usize, Layout)> + Clone) -> impl Itera
 }
 
 impl fmt::Display for Layout {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: size {}, align {}", self.0.name, self.size(), self.align())?;
         self.write_complete(formatter, 0, 0)

@@ -32,6 +32,7 @@ pub fn type_name<Via>(object: &impl Inspect<Via>) -> Option<String> {
 }
 
 /// A name from RTTI as source, or as it is if it cannot be decoded.
+#[inline]
 pub(crate) fn readable(name: &str, abi: Abi) -> String {
     // g++ marks a class that has internal linkage.
     let name = name.trim_start_matches('*');
@@ -40,6 +41,7 @@ pub(crate) fn readable(name: &str, abi: Abi) -> String {
 
 /// The decoders take symbols, so each gets one that names just the class.
 #[cfg_attr(not(feature = "demangle"), allow(unused_variables))]
+#[inline]
 fn demangled(name: &str, abi: Abi) -> Option<String> {
     match abi {
         #[cfg(all(feature = "demangle", not(target_env = "msvc")))]

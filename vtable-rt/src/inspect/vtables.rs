@@ -98,6 +98,7 @@ impl Slot<'_> {
     /// # Safety
     /// The method must have that signature and the default calling convention, and must not be
     /// `#[virt(rust)]`. Its own preconditions apply.
+    #[inline]
     pub unsafe fn call(&self) {
         // SAFETY: the caller promises the signature.
         let function: Plain = unsafe { self.function() };
@@ -201,11 +202,13 @@ impl<'a> Object<'a> {
         Self { top, maker: Maker::Cpp(Some(name.to_string_lossy().into())), ..as_declared }
     }
 
+    #[inline]
     pub(super) fn tables(&self) -> Vec<Vtable<'a>> {
         (0..self.class.tables.len()).map(|table| self.table(table)).collect()
     }
 
     /// The name and offset of each virtual base.
+    #[inline]
     pub(super) fn virtual_bases(&self) -> impl Iterator<Item = (&'static str, isize)> {
         self.class.virtual_bases.iter().map(|base| {
             // SAFETY: the object is alive.
@@ -214,6 +217,7 @@ impl<'a> Object<'a> {
         })
     }
 
+    #[inline]
     fn table(&self, table: usize) -> Vtable<'a> {
         let info = &self.class.tables[table];
         // SAFETY: the object is alive.

@@ -19,20 +19,24 @@ trait Described: Subobject {
 }
 
 impl Described for itanium::Part {
+    #[inline]
     fn name(self) -> &'static CStr {
         self.type_name()
     }
 
+    #[inline]
     fn has_virtual_base(self) -> bool {
         self.lists_virtual_base()
     }
 }
 
 impl Described for microsoft::Part {
+    #[inline]
     fn name(self) -> &'static CStr {
         self.type_name()
     }
 
+    #[inline]
     fn has_virtual_base(self) -> bool {
         self.bases().any(|(base, _)| base.is_in_virtual_base())
     }
@@ -42,6 +46,7 @@ impl Described for microsoft::Part {
 ///
 /// # Safety
 /// `table` must be slot 0 of the first table of a class that C++ defines.
+#[inline]
 pub(super) unsafe fn check(class: &ClassInfo, table: *const Word) -> Result<(), String> {
     // SAFETY: the variable stands for a vptr.
     let record = unsafe { rtti::record_if_any(ptr::from_ref(&table).cast(), class.abi) };

@@ -47,6 +47,7 @@ pub fn resolve<T: Class>() -> Result<(), Unresolved> {
 }
 
 /// A class and its non-virtual ancestors, each once.
+#[inline]
 fn lineage(class: &'static ClassInfo) -> Vec<&'static ClassInfo> {
     let (mut classes, mut next) = (vec![class], 0);
     while let Some(&class) = classes.get(next) {
@@ -61,6 +62,7 @@ fn lineage(class: &'static ClassInfo) -> Vec<&'static ClassInfo> {
 }
 
 /// Checks that the slots which were found lie apart, and within the table.
+#[inline]
 pub(super) fn check_slots(class: &ClassInfo, table: usize) -> Result<(), Missing> {
     let Some(info) = class.tables.get(table) else { return Ok(()) };
     let numbers = (0..info.len).filter_map(|slot| class.slot_number(table, slot).try_get().ok());
@@ -81,12 +83,14 @@ pub struct Unresolved(Vec<Missing>);
 
 impl Unresolved {
     /// What is missing: at least one value. The members that need none of these can be used.
+    #[inline]
     pub fn missing(&self) -> &[Missing] {
         &self.0
     }
 }
 
 impl fmt::Display for Unresolved {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().enumerate().try_for_each(|(index, missing)| {
             write!(formatter, "{} {missing}", if index == 0 { "cannot resolve" } else { "," })
@@ -105,22 +109,26 @@ pub struct Missing {
 }
 
 impl Missing {
+    #[inline]
     pub(super) fn new(member: &'static str, what: &'static str, reason: Option<String>) -> Self {
         Self { member, what, reason }
     }
 
     /// The class that needs it, followed by `::` and the Rust name if a method does.
+    #[inline]
     pub fn member(&self) -> &'static str {
         self.member
     }
 
     /// The resolver's own error, or what is wrong with the value that it found.
+    #[inline]
     pub fn reason(&self) -> Option<&str> {
         self.reason.as_deref()
     }
 }
 
 impl fmt::Display for Missing {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "the {} of `{}`", self.what, self.member)?;
         self.reason.iter().try_for_each(|reason| write!(formatter, " ({reason})"))

@@ -62,10 +62,12 @@ static REGISTRY: RwLock<Registry> = RwLock::new(Registry {
     tables: BTreeSet::new(),
 });
 
+#[inline]
 fn read() -> RwLockReadGuard<'static, Registry> {
     REGISTRY.read().unwrap_or_else(PoisonError::into_inner)
 }
 
+#[inline]
 fn write() -> RwLockWriteGuard<'static, Registry> {
     REGISTRY.write().unwrap_or_else(PoisonError::into_inner)
 }
@@ -122,6 +124,7 @@ pub(super) unsafe fn attach<S: Shadows>(
 
 impl Registry {
     /// The caller has a reference to `instance`, so this drops no state.
+    #[inline]
     fn detach(&mut self, instance: &Instance<dyn Any>) {
         if !instance.is_attached.swap(false, Ordering::AcqRel) {
             return;
@@ -140,11 +143,13 @@ impl Registry {
     }
 }
 
+#[inline]
 pub(super) fn detach(instance: &Instance<dyn Any>) {
     write().detach(instance);
 }
 
 /// Removes every shadow of the complete object that has this vptr.
+#[inline]
 pub(super) fn detach_all(vptr: usize) {
     let mut registry = write();
     let Some(&Stack { top, .. }) = registry.stacks.get(&vptr) else { return };
@@ -162,6 +167,7 @@ pub(super) fn instance<S: Shadows>(vptr: usize) -> Option<Arc<Instance<S>>> {
 }
 
 /// What the shadows under `kind` leave in a slot. `None` if the vptr has no such layer.
+#[inline]
 pub(super) fn below(vptr: usize, kind: TypeId, index: usize) -> Option<usize> {
     read().stacks.get(&vptr)?.below(kind, index)
 }

@@ -41,6 +41,7 @@ pub(super) struct Stack {
 impl Stack {
     /// # Safety
     /// `vptr` must belong to a live `class`, for as long as the stack reads or sets it.
+    #[inline]
     pub(super) unsafe fn new(
         modules: &Modules,
         class: &ClassInfo,
@@ -62,25 +63,30 @@ impl Stack {
         Ok(Self { vptr, top, original, installed: original, words, extent, layers: Vec::new() })
     }
 
+    #[inline]
     fn vptr(&self) -> &AtomicUsize {
         // SAFETY: `new` saw that it is aligned, and was promised that it is alive.
         unsafe { AtomicUsize::from_ptr(ptr::with_exposed_provenance_mut(self.vptr)) }
     }
 
     /// Whether the vptr is as the stack left it.
+    #[inline]
     pub(super) fn is_current(&self) -> bool {
         self.vptr().load(Ordering::Relaxed) == self.installed
     }
 
+    #[inline]
     pub(super) fn instances(&self) -> impl Iterator<Item = &Erased> {
         self.layers.iter().filter_map(|layer| layer.instance.as_ref())
     }
 
+    #[inline]
     pub(super) fn instance(&self, kind: TypeId) -> Option<&Erased> {
         self.layers.iter().find(|layer| layer.kind == kind)?.instance.as_ref()
     }
 
     /// What the layers under `kind` leave in a slot.
+    #[inline]
     pub(super) fn below(&self, kind: TypeId, index: usize) -> Option<usize> {
         let lower = &self.layers[..self.layers.iter().position(|layer| layer.kind == kind)?];
         let patch = patches(lower).rfind(|patch| patch.index == index);
@@ -89,6 +95,7 @@ impl Stack {
 
     /// Points the vptr to the table that the layers call for. A destructor that has changed the vptr
     /// keeps its own.
+    #[inline]
     pub(super) fn install(&mut self, tables: &mut Tables) {
         let mut table = self.original;
         if self.instances().next().is_some() {
@@ -108,6 +115,7 @@ impl Stack {
 }
 
 /// Those of the layers that are in force, lowest first.
+#[inline]
 fn patches(layers: &[Layer]) -> impl DoubleEndedIterator<Item = &Patch> {
     layers.iter().filter(|layer| layer.instance.is_some()).flat_map(|layer| &layer.patches)
 }
@@ -116,6 +124,7 @@ fn patches(layers: &[Layer]) -> impl DoubleEndedIterator<Item = &Patch> {
 ///
 /// # Safety
 /// `vptr` must belong to a live `seen_as`, whose complete object starts at `top`.
+#[inline]
 unsafe fn declared_extent(seen_as: &ClassInfo, top: usize, vptr: usize) -> Option<Extent> {
     let [top, vptr] = [top, vptr].map(ptr::with_exposed_provenance::<u8>);
     // SAFETY: the caller's promise.
