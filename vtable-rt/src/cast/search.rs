@@ -67,8 +67,17 @@ pub(super) unsafe fn search(source: *const u8, request: &Request) -> *const u8 {
     let record = unsafe { rtti::record_of(vptr) };
     // SAFETY: the record is that of the vptr.
     let top = unsafe { rtti::top_of(vptr, record, source_class.abi) };
+    // Microsoft can put two empty bases of one class at one address, where a walk takes them for
+    // one. A target without a vptr is never around the source, so a second one is always too many.
+    let may_coincide = || {
+        matches!(source_class.abi, Abi::Microsoft)
+            && target.tables.is_empty()
+            && instance.is_none()
+            && occurrences(source_class, target) == 0
+    };
     // SAFETY: the caller promises that the record is not null.
     let found = match (unsafe { rtti::our_class(record) }, source_class.abi) {
+        (Some(class), _) if may_coincide() && occurrences(class, target) > 1 => None,
         (Some(class), _) => {
             let is_generic_target = instance.is_some() && ptr::eq(class, target);
             // SAFETY: it runs only if the dynamic class is a generic cast target.
@@ -82,10 +91,29 @@ pub(super) unsafe fn search(source: *const u8, request: &Request) -> *const u8 {
         }
         (None, Abi::Microsoft) => {
             // SAFETY: the record describes the complete object.
-            query.expecting(unsafe { microsoft::Part::new(record, top) }, expected)
+            let object = unsafe { microsoft::Part::new(record, top) };
+            query
+                .expecting(object, expected)
+                .filter(|_| !(may_coincide() && object.repeats(target)))
         }
     };
     found.unwrap_or(ptr::null())
+}
+
+/// How many subobjects of class `target` a `class` has.
+fn occurrences(class: &ClassInfo, target: &ClassInfo) -> usize {
+    fn outside_virtual_bases(class: &ClassInfo, target: &ClassInfo) -> usize {
+        let bases = class.bases.iter().filter(|base| !base.route.is_virtual());
+        let below: usize = bases.map(|base| outside_virtual_bases(base.class, target)).sum();
+        below + usize::from(is_same(class, target))
+    }
+    let roots = class.virtual_bases.iter().map(|base| base.class).chain([class]);
+    roots.map(|root| outside_virtual_bases(root, target)).sum()
+}
+
+fn is_same(one: &ClassInfo, other: &ClassInfo) -> bool {
+    ptr::eq(one, other)
+        || (other.cpp_type_name.is_some() && other.cpp_type_name == one.cpp_type_name)
 }
 
 /// A subobject of an object that Rust made.
@@ -107,8 +135,7 @@ impl Subobject for Ours {
     }
 
     fn is(self, class: &ClassInfo) -> bool {
-        ptr::eq(self.class, class)
-            || (class.cpp_type_name.is_some() && class.cpp_type_name == self.class.cpp_type_name)
+        is_same(self.class, class)
     }
 
     fn instance(self) -> Option<&'static TypeId> {

@@ -4,6 +4,7 @@ use super::{Subobject, describes, read};
 use crate::info::ClassInfo;
 use core::ffi::c_char;
 
+const REPEATED_BASE: u32 = 2;
 const NON_PUBLIC_BASE: u32 = 4;
 
 /// A pointer on x86, and elsewhere an offset from the start of the image.
@@ -91,6 +92,13 @@ impl Part {
     #[cfg(feature = "std")]
     pub(crate) fn is_in_virtual_base(self) -> bool {
         self.descriptor().vbptr_offset >= 0
+    }
+
+    /// Whether `class` occurs more than once among the bases of the complete object.
+    pub(crate) fn repeats(self, class: &ClassInfo) -> bool {
+        let below = 1..=self.descriptor().bases_below as usize;
+        (below.map(|index| Self { entry: self.entry.wrapping_add(index), ..self }))
+            .any(|base| base.descriptor().attributes & REPEATED_BASE != 0 && base.is(class))
     }
 
     /// The entry after this one's bases.

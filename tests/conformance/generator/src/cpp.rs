@@ -106,26 +106,18 @@ fn define(text: &mut Text, family: &Family, id: ClassId) {
     let (class, object) = (&family[id], Object::new(family, id));
     let direct = class.bases.iter().filter(|base| !base.is_virtual).map(|base| base.class);
     let is_filled = |&it: &ClassId| family[it].kind == Kind::Pod && !family[it].fields.is_empty();
-    let is_copied = |it: &ClassId| is_filled(it) && family[*it].align.is_none();
-    let bases = (object.virtual_bases().chain(direct).filter(is_copied))
-        .map(|base| format!("C{base}(make<C{base}>({id}))"));
+    // Field by field, because clang-cl would copy the padding of an over-aligned base over the vbptr.
+    let bases = object.virtual_bases().chain(direct).filter(is_filled).map(|base| {
+        let fields = (0..family[base].fields.len()).map(|at| format!("make<C{base}>({id}).m{at}"));
+        format!("C{base}{{{}}}", list(fields))
+    });
     let fields = class.fields.iter().enumerate().filter_map(|(index, field)| match *field {
         Field::Object(member) if family[member].kind != Kind::Pod => None,
         _ => Some(format!("m{index}(make<{field}>(next_seed()))")),
     });
     let entries = list(bases.chain(fields));
     let colon = if entries.is_empty() { "" } else { " : " };
-    text.open(format!("C{id}::C{id}(){colon}{entries} {{"));
-    // clang-cl would copy the padding of an over-aligned base over what the class keeps there.
-    for base in class.bases.iter().map(|base| base.class) {
-        if is_filled(&base) && !is_copied(&base) && object.has_one(base) {
-            let last = format!("m{}", family[base].fields.len() - 1);
-            let size = format!("offsetof(C{base}, {last}) + sizeof(C{base}::{last})");
-            text.line(format!("fill_bytes(static_cast<C{base}*>(this), {size}, 0);"));
-        }
-    }
-    text.line(format!("constructing({id}, (size_t)this);"));
-    text.close("}");
+    text.line(format!("C{id}::C{id}(){colon}{entries} {{ constructing({id}, (size_t)this); }}"));
     if has_unwritten_destructor(family, id) {
         text.line(format!("C{id}::~C{id}() {{}}"));
     }

@@ -122,9 +122,8 @@ impl Writer<'_> {
             Kind::Pod => format!("unsafe {{ make::<C{part}>({seed}) }}"),
             _ => format!("C{part}::new()"),
         };
-        // The seed shows whose entry built a virtual base, where the C++ constructor can show it.
-        let seed = |base: ClassId| if self.family[base].align.is_some() { 0 } else { self.id };
-        let base = |base| value(base, &seed(base).to_string());
+        // The seed shows whose entry built a virtual base.
+        let base = |base| value(base, &self.id.to_string());
         // An abstract class may leave out its virtual bases. Half of them do.
         let has_virtual = !self.object.is_abstract() || self.id.is_multiple_of(2);
         let is_direct = |it| class.bases.iter().any(|base| base.is_virtual && base.class == it);
