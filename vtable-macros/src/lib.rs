@@ -34,6 +34,7 @@ use proc_macro::TokenStream;
 /// | `abi = "msvc"` | It follows the Microsoft ABI in a MinGW program. |
 /// | `stdcall`, `cdecl` | The convention of its new methods on 32-bit Windows. |
 /// | `no_vtordisp` | C++ declares no constructor or destructor for this `extern` class. |
+/// | `size = N`, `slots = N`, `table = resolve(…)`, `zeroed`, `partial` | This `extern` class is known only in part. Its members may have `#[at(OFFSET)]`. |
 /// | `crate = path` | Where to find `vtable_rt`. |
 ///
 /// Fields marked `#[base]` or `#[base(virtual)]` are its public bases. They come first, in C++'s order.
@@ -49,6 +50,7 @@ pub fn class(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `#[virt]` | A new virtual method. Options: `pure`, `final`, `rust`, `const`, `name = "f"`, `stdcall`, `cdecl`, `thiscall`. |
 /// | `#[overrides]` | Overrides every inherited method of this name. Options: `pure`, `final`. |
 /// | `#[method]` | Options of a non-virtual method: `name = "f"` and a convention. |
+/// | `slot = N`, `address = resolve(…)` | Options for a method of a class that is known only in part. |
 /// | `#[link_name = "…"]` | The C++ symbol of a method without a body, in an `extern` class. |
 ///
 /// `fn drop(&self)` is the destructor.

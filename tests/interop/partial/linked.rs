@@ -147,7 +147,7 @@ struct Champion<T: Copy + Into<i32>> {
 }
 
 #[methods]
-impl<T: Copy + Into<i32>> Champion<T> {
+impl<T: Copy + Into<i32> + 'static> Champion<T> {
     fn new(volume: T) -> impl Ctor<Self> {
         ctor!(Self { boss: Boss::new(1), volume })
     }
@@ -214,6 +214,8 @@ fn each_instance_of_a_generic_subclass_has_its_own_table() {
     stack!(let small = Champion::new(-7_i8));
     stack!(let large = Champion::new(70_000));
     assert_eq!((partial_flee(small), partial_flee(large)), (7, -70_000));
+    assert!(ptr::eq(small.saveable.dynamic_cast::<Champion<i8>>().unwrap(), small));
+    assert!(large.saveable.dynamic_cast::<Champion<i8>>().is_none());
 }
 
 #[test]
@@ -234,9 +236,17 @@ struct Shape {}
 
 #[methods]
 impl Shape {
-    // g++ leaves the destructor out of an abstract class's table.
+    // In an abstract class's table g++ leaves the destructor out, and clang-cl's traps.
     #[virt(slot = 0)]
     #[cfg_attr(not(target_env = "msvc"), link_name = "_ZN7partial5ShapeD2Ev")]
+    #[cfg_attr(
+        all(target_env = "msvc", target_arch = "x86"),
+        link_name = "??1Shape@partial@@UAE@XZ"
+    )]
+    #[cfg_attr(
+        all(target_env = "msvc", not(target_arch = "x86")),
+        link_name = "??1Shape@partial@@UEAA@XZ"
+    )]
     fn drop(&self);
     #[virt(pure)]
     fn sides(&self) -> i32;

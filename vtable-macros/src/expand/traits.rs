@@ -78,8 +78,6 @@ impl Model {
     fn is_cast_target(&self) -> bool {
         let generics = &self.block.generics;
         self.class.generics.lifetimes().chain(generics.lifetimes()).next().is_none()
-            // A table that is copied at run time does not say which instance it belongs to.
-            && !(self.class.is_template() && self.has_partial_part())
             && generics.type_params().all(|parameter| is_static(parameter, generics))
     }
 
