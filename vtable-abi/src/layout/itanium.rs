@@ -3,13 +3,19 @@
 
 use super::{Base, Field, Metrics, Parts, Record, VirtualBase, max, primary_base};
 
-/// Marks a base that has no offset yet.
+/// Marks a base or field that has no offset yet.
 const UNPLACED: usize = usize::MAX;
 
 pub(super) const fn place(class: &mut Metrics, parts: &mut Parts<'_, '_>) {
     let mut index = 0;
     while index < parts.bases.len() + parts.virtual_bases.len() {
         base_at(parts, index).offset = UNPLACED;
+        index += 1;
+    }
+
+    index = 0;
+    while index < parts.fields.len() {
+        parts.fields[index].offset = UNPLACED;
         index += 1;
     }
 
@@ -35,7 +41,8 @@ pub(super) const fn place(class: &mut Metrics, parts: &mut Parts<'_, '_>) {
         field.offset = data_size.next_multiple_of(field.align);
         if let Some(record) = field.record {
             // Fields never overlap each other, so only a base can be in the way.
-            while any_empty_in_field(field, 0, Test::IsAmong(parts.bases, parts.virtual_bases)) {
+            while any_empty_in_field(field, 0, Test::IsAmong(parts.bases, parts.virtual_bases, &[]))
+            {
                 field.offset += field.align;
             }
             class.holds_empty_class |= record.metrics.holds_empty_class;
@@ -147,7 +154,7 @@ const fn collides(parts: &mut Parts<'_, '_>, at: usize, offset: usize) -> bool {
         }
         follower += 1;
     }
-    any_empty_in_bases(&[moved], 0, Test::IsAmong(parts.bases, parts.virtual_bases))
+    any_empty_in_bases(&[moved], 0, Test::IsAmong(parts.bases, parts.virtual_bases, parts.fields))
 }
 
 /// An empty class at an offset.
@@ -161,7 +168,7 @@ struct Empty {
 /// What the `any_empty` functions ask of each empty class that they find.
 #[derive(Clone, Copy)]
 enum Test<'a, 'r> {
-    IsAmong(&'a [Base<'r>], &'a [VirtualBase<'r>]),
+    IsAmong(&'a [Base<'r>], &'a [VirtualBase<'r>], &'a [Field<'r>]),
     Is(Empty),
 }
 
@@ -222,7 +229,13 @@ const fn any_empty_in_bases(mut bases: &[Base<'_>], start: usize, test: Test<'_,
 impl Test<'_, '_> {
     const fn passes(self, found: Empty) -> bool {
         match self {
-            Self::IsAmong(bases, virtual_bases) => {
+            Self::IsAmong(bases, virtual_bases, mut fields) => {
+                while let [field, rest @ ..] = fields {
+                    if field.offset != UNPLACED && any_empty_in_field(field, 0, Test::Is(found)) {
+                        return true;
+                    }
+                    fields = rest;
+                }
                 any_empty_in_bases(bases, 0, Test::Is(found))
                     || any_empty_in_virtual_bases(virtual_bases, 0, Test::Is(found))
             }

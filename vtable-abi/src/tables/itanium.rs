@@ -40,9 +40,13 @@ fn is_nearly_empty(builder: &Builder<'_>, base: usize) -> bool {
         held.is_none_or(|held| held.shares == object.within(base, at)).then_some(primary)
     };
     let chain: Vec<usize> = core::iter::successors(Some(base), kept_primary).collect();
+    // A non-virtual base keeps the size that it has on its own, even if it loses its primary.
+    if chain.get(1).is_some_and(|&at| !object.is_virtual(at) && !is_nearly_empty(builder, at)) {
+        return false;
+    }
     // Two empty objects of one class cannot both be at offset 0.
     let mut empties = BTreeSet::new();
-    let roots = chain.iter().filter(|&&at| object.is_virtual(at));
+    let roots = chain.iter().filter(|&&at| at == base || object.is_virtual(at));
     roots.flat_map(|&root| object.nonvirtual_part(root)).all(|at| {
         let class = object[at].class;
         if hierarchy.is_empty(class) { empties.insert(class) } else { chain.contains(&at) }
