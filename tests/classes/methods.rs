@@ -163,7 +163,10 @@ fn what_cfg_removes_takes_no_slot_and_no_room() {
         layout::<Derived>().offset_of("kept"),
         Some(size_of::<usize>() + size_of::<String>())
     );
-    assert!(format!("{:?}", *derived.base).contains("text: \"hello\""));
+    assert_eq!(
+        format!("{:?}", *derived.base),
+        r#"Base { text: "hello", kept: Cell { value: 0 } }"#
+    );
 }
 
 macro_rules! counter {

@@ -2,7 +2,7 @@
 
 #![no_std]
 #![no_implicit_prelude]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![deny(
     warnings,
     missing_docs,
@@ -11,6 +11,11 @@
     unused_results,
     clippy::pedantic
 )]
+
+#[allow(unsafe_code)]
+pub mod features;
+
+pub use ::objects as runtime;
 
 use ::objects::{class, ctor, methods, CppType, Ctor};
 

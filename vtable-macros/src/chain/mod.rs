@@ -70,8 +70,8 @@ fn declare(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// `#[methods]`.
 pub fn methods(options: TokenStream, item: TokenStream) -> TokenStream {
-    if crate::tokens::display(&options).replace(' ', "") == "unsafe(extern)" {
-        return plain::methods(item).unwrap_or_else(syn::Error::into_compile_error);
+    if plain::is_wanted(&options) {
+        return plain::methods(options, item).unwrap_or_else(syn::Error::into_compile_error);
     }
     let mut errors = Errors::default();
     if !options.is_empty() {

@@ -5,8 +5,8 @@
 
 use crate::{
     errors::Errors,
-    parse::{Impl, Signature},
-    tokens::{as_group, is_ident, is_punct, refill, replace_idents},
+    parse::{ClassOptions, Impl, Signature},
+    tokens::{as_group, display, is_ident, is_punct, refill, replace_idents},
 };
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -24,7 +24,14 @@ struct Linked {
     is_constructor: bool,
 }
 
-pub fn methods(item: TokenStream) -> syn::Result<TokenStream> {
+/// Whether the options are `unsafe(extern)`, with at most a `crate = path`.
+pub fn is_wanted(options: &TokenStream) -> bool {
+    let text = display(options).replace(' ', "");
+    let options = text.split_terminator(',').filter(|option| !option.starts_with("crate="));
+    options.eq(["unsafe(extern)"])
+}
+
+pub fn methods(options: TokenStream, item: TokenStream) -> syn::Result<TokenStream> {
     let Impl { attrs, generics, self_type, .. } = Impl::parse_header(item.clone())?;
     if !generics.params.is_empty() {
         return Err(syn::Error::new_spanned(
@@ -35,6 +42,7 @@ pub fn methods(item: TokenStream) -> syn::Result<TokenStream> {
     let contents =
         item.into_iter().last().and_then(|last| Some(as_group(&last, Delimiter::Brace)?.stream()));
     let (mut errors, mut kept, mut linked) = (Errors::default(), TokenStream::new(), Vec::new());
+    let public = ClassOptions::parse(options, &mut errors).runtime;
     let tokens: Vec<_> = contents.into_iter().flatten().collect();
     let is_end =
         |token: &TokenTree| is_punct(token, ';') || as_group(token, Delimiter::Brace).is_some();
@@ -51,13 +59,13 @@ pub fn methods(item: TokenStream) -> syn::Result<TokenStream> {
         }
     }
     let declarations = linked.iter().map(|function| function.declaration(&self_type));
-    let forwarders = linked.iter().map(Linked::forwarder);
+    let forwarders = linked.iter().map(|function| function.forwarder(&public));
     let forwarding = (!linked.is_empty()).then(|| {
         quote! {
             const _: () = {
-                #[::vtable_rt::class(unsafe(extern))]
+                #[#public::class(unsafe(extern), crate = #public)]
                 struct __Members {}
-                #[::vtable_rt::methods]
+                #[#public::methods]
                 impl __Members { #(#declarations)* }
                 #(#attrs)*
                 impl #self_type { #(#forwarders)* }
@@ -116,13 +124,13 @@ impl Linked {
         replace_idents(function, &|ident, _| (ident == "Self").then(|| self_type.to_token_stream()))
     }
 
-    fn forwarder(&self) -> TokenStream {
+    fn forwarder(&self, public: &TokenStream) -> TokenStream {
         let Signature { unsafety, lifetimes, receiver, parameters, output, .. } = &self.signature;
         let (attrs, vis, name, output) =
             (self.attributes(false), &self.vis, &self.name, output.iter());
         let names: Vec<_> = parameters.iter().map(|parameter| &parameter.name).collect();
         let types = parameters.iter().map(|parameter| match parameter.class() {
-            Some(class) => quote!(impl ::vtable_rt::Ctor<#class>),
+            Some(class) => quote!(impl #public::Ctor<#class>),
             None => parameter.ty.to_token_stream(),
         });
         let call =

@@ -1,6 +1,6 @@
 //! The struct: a handle for each base, the head, the fields and the tail.
 
-use super::number;
+use super::{debug, docs, number};
 use crate::{
     parse::{Member, Struct},
     tokens::located,
@@ -30,8 +30,10 @@ pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
         quote_spanned!(ident.span()=> #runtime::Opaque<<Self as #runtime::Storage>::#part>)
     });
     let min_align = (class.min_align > 1).then(|| number(class.min_align)).into_iter();
+    let (docs, debug) = (docs::bases(class), debug::expand(class));
     quote! {
         #(#attrs)*
+        #docs
         #[repr(C #(, align(#min_align))*)]
         #[allow(clippy::manual_non_exhaustive, clippy::pub_underscore_fields)]
         #vis struct #ident #generics #bounds {
@@ -44,5 +46,6 @@ pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
             #[doc(hidden)]
             pub __align: #align,
         }
+        #debug
     }
 }

@@ -9,7 +9,7 @@
 use super::{
     call::{Call, Return},
     covariance::with_any_lifetime,
-    forward,
+    docs, forward,
     function::{forwarding_head, generated, head, symbol_address},
     tables::own_slots,
 };
@@ -232,7 +232,8 @@ impl<'a> Virtual<'a> {
                 self.call.invoke(&quote!(#runtime::slot(#this, #slot)), Some(quote!(#this)));
             quote!(unsafe { let #this = #subobject; #invocation })
         };
-        quote!(#(#attrs)* #[inline] #generated #vis #head { #checks #call })
+        let kind = docs::virtual_method(self.model, self.index);
+        quote!(#kind #(#attrs)* #[inline] #generated #vis #head { #checks #call })
     }
 
     /// Method lookup passes over what it may not call. If an override's body were less visible than

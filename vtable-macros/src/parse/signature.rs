@@ -185,10 +185,12 @@ pub fn by_value(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// `None` unless it has arguments in angle brackets, and all are types.
+/// `None` unless it has arguments in angle brackets, and all are types. `'_` says nothing, but
+/// `rust_2018_idioms` asks for it.
 fn type_arguments(segment: &PathSegment) -> Option<Vec<&Type>> {
     let PathArguments::AngleBracketed(list) = &segment.arguments else { return None };
-    let types = list.args.iter().map(|argument| match argument {
+    let is_elided = |it: &&_| matches!(it, GenericArgument::Lifetime(it) if it.ident == "_");
+    let types = list.args.iter().skip_while(is_elided).map(|argument| match argument {
         GenericArgument::Type(ty) => Some(ty),
         _ => None,
     });

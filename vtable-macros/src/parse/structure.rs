@@ -27,6 +27,8 @@ pub struct Struct {
     pub min_align: usize,
     /// From `#[repr(packed(N))]`.
     pub packing: Option<usize>,
+    /// The standard `Debug`, as a `#[derive]` spelt it. It is no longer among `attrs`.
+    pub derived_debug: Option<Path>,
     /// The fields of a tuple struct, which are refused and left out.
     pub tuple_fields: Option<TokenStream>,
 }
@@ -73,10 +75,14 @@ impl Struct {
             fields: Vec::new(),
             min_align: 1,
             packing: None,
+            derived_debug: None,
             tuple_fields: matches!(fields, Fields::Unnamed(_)).then(|| fields.to_token_stream()),
         };
+        // Only another crate's `Debug` takes this attribute.
+        let mut all = attrs.iter().chain(fields.iter().flat_map(|field| &field.attrs));
+        let has_custom_debug = all.any(|attribute| attribute.path().is_ident("debug"));
         for attribute in attrs {
-            class.add_attribute(attribute, errors);
+            class.add_attribute(attribute, has_custom_debug, errors);
         }
         for field in fields.into_iter().filter(|field| !cfg::is_removed(&field.attrs)) {
             let (marks, attrs): (Vec<_>, Vec<_>) =
@@ -98,7 +104,12 @@ impl Struct {
         Some(class)
     }
 
-    fn add_attribute(&mut self, mut attribute: Attribute, errors: &mut Errors) {
+    fn add_attribute(
+        &mut self,
+        mut attribute: Attribute,
+        has_custom_debug: bool,
+        errors: &mut Errors,
+    ) {
         if attribute.path().is_ident("repr") {
             errors.keep(attribute.parse_nested_meta(|meta| {
                 let is_packed = meta.path.is_ident("packed");
@@ -132,11 +143,15 @@ impl Struct {
                     ["Clone", "Copy", "Default", "CppType"].iter().any(|name| last.ident == name)
                 })
             };
-            let (refused, kept): (Vec<_>, Vec<_>) = derives.into_iter().partition(makes_values);
+            let (refused, mut kept): (Vec<_>, Vec<_>) = derives.into_iter().partition(makes_values);
             if let Some(first) = refused.first() {
                 errors.on(first, "an object of a class is never held by value, so it cannot have this derive; write a constructor instead");
-                attribute = syn::parse_quote!(#[derive(#(#kept),*)]);
             }
+            if let Some(at) = kept.iter().position(is_standard_debug).filter(|_| !has_custom_debug)
+            {
+                self.derived_debug = Some(kept.remove(at));
+            }
+            attribute = syn::parse_quote!(#[derive(#(#kept),*)]);
         }
         self.attrs.push(attribute);
     }
@@ -236,4 +251,9 @@ impl Struct {
     pub fn name(&self) -> String {
         name_of(&self.ident)
     }
+}
+
+fn is_standard_debug(path: &Path) -> bool {
+    let mut names = path.segments.iter().rev().map(|segment| &segment.ident);
+    names.next().is_some_and(|last| last == "Debug") && names.next().is_none_or(|it| it == "fmt")
 }
