@@ -19,7 +19,7 @@ pub fn expand(model: &Model) -> TokenStream {
         .map(|base| model.follow(quote!(Self), path_to(&object, 0, base.subobject), &asker));
     for (index, ty) in direct.chain(shared).enumerate() {
         let header = model.impl_with_any(model.base_at(&asker, index));
-        impls.extend(quote!(unsafe #header { type Class = #ty; }));
+        impls.extend(quote!(#[doc(hidden)] unsafe #header { type Class = #ty; }));
     }
     let occurrences = object.occurrences();
     let unique = object.iter().enumerate().filter(|(_, it)| occurrences[it.class] == 1);
@@ -106,5 +106,5 @@ fn base_impl(model: &Model, name: &str, subobject: usize, class: ClassId) -> Tok
     } else {
         model.impl_with_any(quote!(#runtime::#name<#runtime::Key<#id>, __Any>))
     };
-    quote!(unsafe #header { const SUBOBJECT: usize = #subobject; })
+    quote!(#[doc(hidden)] unsafe #header { const SUBOBJECT: usize = #subobject; })
 }

@@ -135,7 +135,7 @@ fn conversions(model: &Model) -> TokenStream {
                     span,
                 )
             });
-            impls.extend(quote!(unsafe #header {
+            impls.extend(quote!(#[doc(hidden)] unsafe #header {
                 const ROUTE: #runtime::Route = {
                     #[allow(unused_imports)]
                     use #runtime::ToBase as _;

@@ -90,6 +90,7 @@ pub fn expand(model: &Model) -> TokenStream {
         #instance_plan
         #state_item
         #gaps
+        #[doc(hidden)]
         unsafe #header {
             #hidden_types
             #complete
@@ -124,7 +125,7 @@ fn gaps(model: &Model) -> TokenStream {
     let runtime = &model.runtime;
     let gaps = model.class.after_gaps().filter(|_| model.mode != Mode::Pod).map(|(index, _)| {
         let header = model.impl_for_struct(quote!(#runtime::Gap<#index> for));
-        quote!(unsafe #header { type Bytes = #runtime::Bytes<{ __class::Shared::PLAN.gap(#index) }>; })
+        quote!(#[doc(hidden)] unsafe #header { type Bytes = #runtime::Bytes<{ __class::Shared::PLAN.gap(#index) }>; })
     });
     gaps.collect()
 }

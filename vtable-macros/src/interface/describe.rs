@@ -157,6 +157,7 @@ impl<'a> Writer<'a> {
             #[allow(warnings)]
             const _: () = {
                 use #runtime::Undescribed as _;
+                #[doc(hidden)]
                 #header { const ID: u64 = #id; }
                 #[used]
                 #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,.vtable"))]

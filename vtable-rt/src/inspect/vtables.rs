@@ -24,6 +24,7 @@ pub trait Inspect<Via> {
 }
 
 impl<T: Class> Inspect<()> for T {
+    #[doc(hidden)]
     fn __object(&self) -> Object<'_> {
         Object::of(self)
     }
@@ -32,6 +33,7 @@ impl<T: Class> Inspect<()> for T {
 macro_rules! through_pointers {
     ($([$($generics:tt)*] $pointer:ty,)*) => {$(
         impl<T: Class, $($generics)*> Inspect<&()> for $pointer {
+            #[doc(hidden)]
             fn __object(&self) -> Object<'_> {
                 Object::of::<T>(self)
             }
