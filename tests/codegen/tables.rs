@@ -6,11 +6,13 @@ use crate::{
 };
 use regex_lite::Regex;
 
-pub const CLASSES: [&str; 5] = ["Source", "Sink", "Widget", "Sealed", "Plugin"];
+pub const CLASSES: [&str; 7] =
+    ["Source", "Sink", "Widget", "Sealed", "Plugin", "Shared", "Covariant"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Entry {
-    OffsetToTop(i64),
+    /// Offset-to-top, or a vbase or vcall offset.
+    Offset(i64),
     Rtti,
     CompleteDestructor,
     DeletingDestructor,
@@ -41,14 +43,14 @@ const SPECIAL: [(&str, Entry); 4] = [
 ];
 
 const METHODS: [&str; 3] = [
-    r"\d(?<class>[A-Z][a-z]+)\d+__(?:direct|entry\d+(?:out)?)_(?<method>[a-z_]+)",
-    r"^_+Z(?:Thn\d+_)?N\d+(?<class>[A-Za-z]+)\d+(?<method>[a-z]+)E",
+    r"\d(?<class>[A-Z][a-z]+)\d+__(?:direct|entry(?:out|base)?)_(?<method>[a-z_]+)",
+    r"^_+Z(?:T[chvn\d_]+)?N\d+(?<class>[A-Za-z]+)\d+(?<method>[a-z]+)E",
     r"^\?(?<method>[a-z]+)@(?<class>[A-Za-z]+)@",
 ];
 
 pub fn entry(word: &Word) -> Entry {
     let symbol = match word {
-        Word::Number(number) => return Entry::OffsetToTop(*number),
+        Word::Number(number) => return Entry::Offset(*number),
         Word::Address(symbol) => symbol,
     };
     let search = |pattern: &str| Regex::new(pattern).unwrap().captures(symbol);
