@@ -123,19 +123,19 @@ impl Hierarchy {
             let root = index - index % 5;
             let declared =
                 each(class.declares.clone(), |it| format!("fn m{it}(&self, a: i32) -> i32;"));
-            let base = each(&class.bases, |base| format!(": T{base}"));
-            let destructors =
-                if class.bases.is_empty() { "fn d1(&mut self) {} fn d0(&mut self) {}" } else { "" };
+            let destructors = "fn destroy(&mut self) {} fn delete(&mut self) {}";
+            let table = match index == root {
+                true => format!("#[vtable] pub trait T{root} {{ {destructors} {declared} }}"),
+                false => String::new(),
+            };
             let fields = each(root..index, |level| format!("pub v{level}: i32,"));
             let methods = each(class.methods(), |method| {
                 format!("extern \"C\" fn m{method}(&self, a: i32) -> i32 {{ self.v + a }}")
             });
-            let levels = each(root + 1..=index, |level| format!("impl T{level} for C{index} {{}}"));
             format!(
-                "#[vtable] pub trait T{index} {base} {{ {destructors} {declared} }}
-                #[derive(Default)] #[repr(C)]
-                pub struct C{index} {{ table: VPtr<dyn T{index}, Self>, {fields} v: i32 }}
-                impl T{root} for C{index} {{ {methods} }} {levels}"
+                "{table} #[derive(Default)] #[repr(C)]
+                pub struct C{index} {{ table: VPtr<dyn T{root}, Self>, {fields} v: i32 }}
+                impl T{root} for C{index} {{ {methods} }}"
             )
         });
         let main = self.main(|index| {
