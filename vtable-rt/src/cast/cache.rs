@@ -1,10 +1,11 @@
 //! Remembers what searches found.
 //!
-//! An Itanium table, even a construction table, belongs to one subobject in one layout, so it
-//! settles the answer to a request. Only tables that outlast the cache and cannot be written are
-//! remembered: any other address may come to hold a different table. An entry is written once.
+//! Most Itanium tables, construction tables too, belong to one subobject in one layout, and so
+//! settle the answer to a request. Of those, only the ones that outlast the cache and cannot be
+//! written are remembered: any other address may come to hold a different table. An entry is
+//! written once.
 
-use super::search::{Request, search_itanium};
+use super::search::{Request, search_itanium, table_settles_layout};
 use crate::{call::vptr, modules::lasting::is_lasting_constant};
 use core::{
     hint::cold_path,
@@ -88,10 +89,12 @@ unsafe fn remember(
 ) -> *const u8 {
     // SAFETY: the caller's promise.
     let found = unsafe { search_itanium(source, request) };
+    // SAFETY: the caller's promise.
+    let is_settled = unsafe { table_settles_layout(source, request) };
     let (request, cache) = (ptr::from_ref(request).addr(), ENTRIES.as_ptr().addr());
     // A table without slots ends at its address point.
     let is_lasting = [table - 1, request].iter().all(|&it| is_lasting_constant(it, cache));
-    let claim = if is_lasting { request } else { request + TRANSIENT };
+    let claim = if is_settled && is_lasting { request } else { request + TRANSIENT };
     if entry.request.compare_exchange(0, claim, Relaxed, Relaxed).is_ok() {
         entry.distance.store(found.addr().wrapping_sub(source.addr()), Relaxed);
         entry.mask.store(if found.is_null() { 0 } else { !0 }, Relaxed);

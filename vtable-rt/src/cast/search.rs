@@ -100,6 +100,43 @@ pub(super) unsafe fn search(source: *const u8, request: &Request) -> *const u8 {
     found.unwrap_or(ptr::null())
 }
 
+/// Whether every object with the source's table has its bases in the same places.
+///
+/// A class under construction keeps its own tables in the bases that the VTT leaves out, those with
+/// no virtual base above or below them, while its virtual bases are where a subclass put them.
+///
+/// # Safety
+/// As for [`search_itanium`].
+#[allow(dead_code, reason = "only some targets have the cache")]
+pub(super) unsafe fn table_settles_layout(source: *const u8, request: &Request) -> bool {
+    fn has_virtual_base<P: Subobject>(part: P) -> bool {
+        let mut bases = part.bases().enumerate();
+        bases.any(|(index, (base, _))| part.is_virtual_base(index) || has_virtual_base(base))
+    }
+    fn has_fixed_base<P: Subobject>(part: P, address: *const u8) -> bool {
+        let mut fixed = part.bases().enumerate().filter(|&(index, _)| !part.is_virtual_base(index));
+        fixed.any(|(_, (base, _))| base.address() == address || has_fixed_base(base, address))
+    }
+    fn is_settled<P: Subobject>(object: P, source: *const u8) -> bool {
+        !has_virtual_base(object) || !has_fixed_base(object, source)
+    }
+    // SAFETY: the source starts with a vptr.
+    let record = unsafe { rtti::record_of(source) };
+    // SAFETY: the record is that of the source.
+    let top = unsafe { rtti::top_of(source, record, Abi::Itanium) };
+    if source == top || !request.source.virtual_bases.is_empty() {
+        return true;
+    }
+    // SAFETY: the caller promises that the record is not null.
+    match unsafe { rtti::our_class(record) } {
+        Some(class) => {
+            is_settled(Ours { class, instance: None, address: top, is_virtual: false }, source)
+        }
+        // SAFETY: the record describes the complete object.
+        None => is_settled(unsafe { itanium::Part::new(record, top) }, source),
+    }
+}
+
 /// How many subobjects of class `target` a `class` has.
 fn occurrences(class: &ClassInfo, target: &ClassInfo) -> usize {
     fn outside_virtual_bases(class: &ClassInfo, target: &ClassInfo) -> usize {
@@ -126,6 +163,10 @@ struct Ours {
 }
 
 impl Subobject for Ours {
+    fn is_virtual_base(self, index: usize) -> bool {
+        self.class.bases[index].route.is_virtual()
+    }
+
     fn shared(self) -> Option<*const u8> {
         self.is_virtual.then(|| ptr::from_ref(self.class).cast())
     }

@@ -145,6 +145,11 @@ impl Subobject for Part {
         self.form() == ROOT
     }
 
+    fn is_virtual_base(self, index: usize) -> bool {
+        let index = index as u32;
+        index < self.listed() && self.entry(index).offset_and_flags & VIRTUAL_BASE != 0
+    }
+
     /// A record that lists bases starts each fork, and says whether two paths meet again below it.
     #[inline(always)]
     fn shared(self) -> Option<*const u8> {

@@ -122,6 +122,11 @@ pub(crate) trait Subobject: Copy {
         false
     }
 
+    /// Whether the direct base at this position is virtual. Only Itanium's casts ask.
+    fn is_virtual_base(self, _index: usize) -> bool {
+        false
+    }
+
     /// Something that stands for its class, if a walk that meets it again had better skip it.
     /// RTTI that spells out every path, as Microsoft's does, gains nothing by that.
     fn shared(self) -> Option<*const u8> {
