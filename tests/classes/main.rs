@@ -10,5 +10,6 @@ mod inspection;
 mod log;
 mod methods;
 mod panics;
+mod searching_casts;
 mod soundness;
 mod virtual_bases;

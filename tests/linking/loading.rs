@@ -81,3 +81,17 @@ fn msvc_links_one_dll_and_loads_another_without_rtti() {
     });
     assert_eq!(load(&package, &["full"], &libraries), "imported rtti bare ");
 }
+
+#[test]
+fn a_cast_forgets_a_library_that_another_has_replaced() {
+    let package = Package::new("reloaded", LINUX);
+    let source = format!("{ROOT}/tests/linking/program/reloaded.cpp");
+    let builds = [("./near.so", "Side", "Else"), ("./away.so", "Else", "Side")];
+    let libraries = builds.map(|(file, second, third)| {
+        let bases = [format!("-DSECOND={second}"), format!("-DTHIRD={third}")];
+        run(package.gcc().args(["-shared", "-fPIC", &source, "-o", file]).args(bases));
+        file
+    });
+    let mut cargo = package.cargo_run("program/reloaded.rs", &["stdc++"]);
+    assert_eq!(run(cargo.arg("--").args(libraries).args(libraries)), "8 16 8 16 ");
+}

@@ -37,9 +37,8 @@ pub(super) unsafe fn search_itanium(source: *const u8, request: &Request) -> *co
     // SAFETY: the source starts with a vptr.
     let record = unsafe { rtti::record_of(source) };
     // SAFETY: the caller promises that the record is not null.
-    if let (None, Some(name), None) =
-        (unsafe { rtti::our_class(record) }, request.target.cpp_type_name, request.instance)
-    {
+    let class = unsafe { rtti::our_class(record) };
+    if let (None, Some(name), None) = (class, request.target.cpp_type_name, request.instance) {
         // SAFETY: the record is that of the source.
         let top = unsafe { rtti::top_of(source, record, Abi::Itanium) };
         // SAFETY: the record describes the complete object.
