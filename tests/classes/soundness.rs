@@ -27,6 +27,14 @@ impl Node {
     fn number(&self) -> u8 {
         0
     }
+    #[virt]
+    fn lasting(&self, node: &'static Holder<u8>) -> &'static Node {
+        node
+    }
+    #[virt]
+    fn other<'b>(&self, view: &'b View<'b>) -> &'b Node {
+        view
+    }
 }
 
 #[class]
@@ -163,6 +171,14 @@ impl<'a> Window<'_, 'a> {
     #[overrides]
     fn itself(&self) -> &View<'a> {
         self.view
+    }
+    #[overrides]
+    fn lasting(&self, node: &'static Holder<u8>) -> &'static Holder<u8> {
+        node
+    }
+    #[overrides]
+    fn other<'b>(&self, view: &'b View<'b>) -> &'b View<'b> {
+        view
     }
 }
 

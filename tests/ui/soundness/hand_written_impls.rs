@@ -1,5 +1,5 @@
 use vtable_rt::{
-    __private::{Contains, Converts, DirectBase, Key, Route},
+    __private::{BaseAt, Contains, Converts, Key, Route},
     Concrete, Ctor, Place, Release, prelude::*,
 };
 
@@ -23,7 +23,7 @@ impl Contains<Key<0>, Forged> for Shape {
     const SUBOBJECT: usize = 0;
 }
 
-impl DirectBase<(), 0> for Shape {
+impl BaseAt<(), 0> for Shape {
     type Class = Forged;
 }
 

@@ -347,6 +347,20 @@ impl<'a> Call<'a> {
         quote!(for<#lifetimes> fn(#this, #(#types),*) #(-> #output)*)
     }
 
+    /// A function that compiles only if the parameters imply the bounds that the result needs. A
+    /// body may assume those, and a caller who sees another result type has not proved them.
+    pub fn result_check(&self, name: &Ident) -> Option<TokenStream> {
+        // Elided lifetimes are all that of `self`.
+        self.output.filter(|ty| ty.to_token_stream().to_string().contains('\''))?;
+        let ((lifetimes, _, output), borrow) =
+            (self.with_erased_receiver(), self.receiver_lifetime());
+        let types = self.signature.parameters.iter().map(|parameter| &parameter.ty);
+        let check =
+            quote!(let _result: ::core::option::Option<#output> = ::core::option::Option::None);
+        let check = located(check, name.span());
+        Some(quote!(fn #name<#lifetimes>(_: &#borrow Self, #(_: #types),*) { #check; }))
+    }
+
     /// Defines a function for C++. A member goes to `Self` by the `Thunk` type `step`, or by its
     /// first type parameter; then it calls `body`.
     pub fn entry(

@@ -337,17 +337,25 @@ impl<'a> Virtual<'a> {
     fn returns_function(&self) -> Option<TokenStream> {
         let (runtime, name) = (&self.model.runtime, self.hidden_name("returns"));
         let mut general = self.signature.clone();
+        let mut borrow = None;
         let own = match general.output.as_mut().filter(|_| self.is_covariant()).map(bare_mut)? {
             Type::Ptr(pointer) => &mut pointer.elem,
-            Type::Reference(reference) => &mut reference.elem,
+            Type::Reference(reference) => {
+                let written = reference.lifetime.clone().filter(|it| it.ident != "_");
+                borrow = written.or_else(|| self.signature.receiver.as_ref()?.lifetime.clone());
+                &mut reference.elem
+            }
             _ => return None,
         };
         let own = std::mem::replace(own, syn::parse_quote!(__Inherited));
+        let borrow = borrow.filter(|it| !self.signature.lifetimes.contains(it)).into_iter();
         let own = with_any_lifetime(&own, self.signature);
         let general = Call::new(self.model, &general, self.flags).as_type();
+        let check = self.call.result_check(&self.hidden_name("result"));
         Some(quote! {
+            #check
             pub const fn #name<'__any, __Inherited, __Signature>(_: #runtime::Signature<__Signature>, _: &'__any &'static ()) -> #runtime::Returns<#own, __Inherited>
-            where (#general): #runtime::SameSignature<__Signature>
+            where (#general): #runtime::SameSignature<__Signature>, #(__Inherited: #borrow)*
             { #runtime::Returns::NEW }
         })
     }
