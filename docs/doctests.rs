@@ -12,6 +12,9 @@ mod cpp {}
 #[doc = include_str!("export.md")]
 mod export {}
 
+#[doc = include_str!("installation.md")]
+mod installation {}
+
 #[doc = include_str!("modding.md")]
 mod modding {}
 
