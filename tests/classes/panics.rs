@@ -28,6 +28,7 @@ fn check(holds: bool, fault: impl Into<String>) {
 }
 
 /// Must be dropped once. Parts of the same object must go last first.
+#[expect(clippy::redundant_allocation, reason = "a sanitizer then sees a second drop")]
 struct Part(Box<&'static str>);
 
 impl Part {
