@@ -14,7 +14,7 @@ const MUTANTS: usize = 400;
 /// Each `// ---` starts a group of classes that depends on no other.
 const VALID: &str = include_str!("valid.rs");
 const KEYWORDS: [&str; 8] = ["const", "fn", "impl", "pub", "self", "struct", "unsafe", "where"];
-const EXTRA_TOKENS: [&str; 24] = [
+const EXTRA_TOKENS: [&str; 30] = [
     "()",
     "{}",
     "[]",
@@ -34,6 +34,12 @@ const EXTRA_TOKENS: [&str; 24] = [
     "dyn",
     "where",
     "drop",
+    "virtual",
+    "export",
+    "resolve()",
+    "ByValue",
+    "#[at(0)]",
+    "#[base(virtual)]",
     "#[base]",
     "#[virt]",
     "#[overrides]",

@@ -204,9 +204,9 @@ impl Boss {
 struct Log {}
 #[methods]
 impl Log {
-    #[virt(pure)]
+    #[virt]
     unsafe fn print(&self, format: *const u8, _: ...);
-    #[virt(pure)]
+    #[virt]
     unsafe fn release(this: *mut Self) -> u32;
     #[method(data)]
     #[link_name = "count"]

@@ -91,11 +91,13 @@ impl<T: Storage> Room<T> {
 }
 
 /// C++'s `sizeof`.
+#[cfg(feature = "alloc")]
 pub(crate) const fn complete_size<T: Storage>() -> usize {
     T::RECORD.metrics.size
 }
 
 /// C++'s `alignof`.
+#[cfg(feature = "alloc")]
 pub(crate) const fn complete_align<T: Storage>() -> usize {
     T::RECORD.metrics.align
 }

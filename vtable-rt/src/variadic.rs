@@ -120,7 +120,14 @@ macro_rules! __vtable_call_variadic {
     ($function:expr, ($($fixed:expr),*), $rest:ident) => {{
         let (function, count) = ($function, $crate::__private::count(&$rest));
         let rest = $crate::VarArgs::promote($rest);
-        $crate::__vtable_call_variadic!(@ function count rest ($($fixed,)*) [0 1 2 3 4 5 6 7 8 9 10 11])
+        // rust-analyzer counts the `...` as a parameter, and would report the shortest call.
+        #[allow(unexpected_cfgs)]
+        match () {
+            #[cfg(rust_analyzer)]
+            () => $crate::__vtable_call_variadic!(@ function count rest ($($fixed,)* rest.0,) []),
+            #[cfg(not(rust_analyzer))]
+            () => $crate::__vtable_call_variadic!(@ function count rest ($($fixed,)*) [0 1 2 3 4 5 6 7 8 9 10 11]),
+        }
     }};
     (@ $function:ident $count:ident $rest:ident $given:tt []) => { $function $given };
     (@ $function:ident $count:ident $rest:ident ($($given:expr,)*) [$next:tt $($later:tt)*]) => {
