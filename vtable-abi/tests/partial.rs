@@ -38,7 +38,7 @@ fn is_possible(shape: Shape, fields: &[Field<'_>], offsets: &[usize], size: usiz
         && vptr.into_iter().chain(members).all(|(at, len, align)| {
             let is_free =
                 |byte| is_used.get_mut(byte).is_some_and(|it| !std::mem::replace(it, true));
-            at % align == 0 && size % align == 0 && (at..at + len).all(is_free)
+            at % align == 0 && size.is_multiple_of(align) && (at..at + len).all(is_free)
         })
 }
 
@@ -54,6 +54,7 @@ fn true_offsets_are_accepted_and_impossible_ones_refused() {
             is_empty: false,
             is_pod: false,
             min_align: 1,
+            packing: None,
         };
         let field = |_| {
             let align = 1 << random.usize(..4);
