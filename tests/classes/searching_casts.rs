@@ -1,6 +1,6 @@
 //! Casts that a class's index cannot answer, which search the object and may be cached.
 
-use std::{ptr, sync::Barrier, thread};
+use std::{marker::PhantomData, ptr, sync::Barrier, thread};
 use vtable_rt::prelude::*;
 
 #[class]
@@ -16,7 +16,8 @@ impl Root {
 struct Tagged<T: 'static> {
     #[base(virtual)]
     root: Root,
-    tag: T,
+    tag: u8,
+    kind: PhantomData<T>,
 }
 
 #[methods]
@@ -84,7 +85,7 @@ struct Ground {
 #[methods]
 impl Ground {
     fn new() -> impl Ctor<Self> {
-        let tagged = ctor!(Tagged<u8> { root: ctor!(Root {}), tag: 7 });
+        let tagged = ctor!(Tagged<u8> { root: ctor!(Root {}), tag: 7, kind: PhantomData });
         ctor!(Self { virtual Root: ctor!(Root {}), tagged })
     }
 }
