@@ -17,7 +17,7 @@ pub mod features;
 
 pub use ::objects as runtime;
 
-use ::objects::{class, ctor, methods, CppType, Ctor};
+use ::objects::{CppType, Ctor, class, ctor, methods};
 
 /// A size in two directions.
 #[derive(CppType)]
