@@ -46,6 +46,26 @@ struct Foe {
 #[methods]
 impl Foe {}
 
+#[class(unsafe(extern), name = "Interface", size = 8, slots = 3)]
+struct Interface {}
+
+#[methods]
+impl Interface {
+    #[virt]
+    fn drop(&self);
+    #[virt(pure)]
+    fn run(&self);
+}
+
+#[class]
+struct Undying {
+    #[base]
+    base: Interface,
+}
+
+#[methods]
+impl Undying {}
+
 fn original(foe: &Foe) {
     direct!(foe.hit());
 }

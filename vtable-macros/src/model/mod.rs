@@ -88,6 +88,8 @@ impl Model {
             is_partial,
             is_sized: options.partial.size.is_some(),
             has_length: options.partial.slots.is_some(),
+            has_own_destructor: (block.methods.iter())
+                .any(|it| it.is_destructor() && (it.body.is_some() || it.is_linked())),
             has_table: !options.partial.tables.is_empty(),
             is_named: options.name.is_some() && !class.is_template(),
             is_struct: options.is_struct.is_some(),
@@ -193,11 +195,15 @@ impl Model {
     }
 
     pub fn is_abstract(&self) -> bool {
+        !self.own().flags.is_broken && self.has_pure_slot(self.id)
+    }
+
+    fn has_pure_slot(&self, class: ClassId) -> bool {
         let is_pure = |slot: &Slot| {
             self.ancestry.hierarchy[slot.overrider.class].methods[slot.overrider.method].dispatch
                 == Dispatch::Pure
         };
-        !self.own().flags.is_broken && self.slots().any(is_pure)
+        self.all_tables[class].tables.iter().flat_map(|table| &table.slots).any(is_pure)
     }
 
     /// The user's `drop`, with its flags.

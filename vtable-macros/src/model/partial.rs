@@ -3,7 +3,7 @@
 use super::Model;
 use crate::{
     errors::Errors,
-    parse::{ClassOptions, Impl, Method, Struct},
+    parse::{ClassOptions, Impl, Struct},
     tokens::display,
 };
 use proc_macro2::Span;
@@ -62,8 +62,7 @@ impl Model {
 
     /// The destructor's slot, if the real table is the only way to a partial class's destructor.
     pub fn destructor_in_table(&self) -> Option<Position> {
-        let is_elsewhere = |method: &Method| method.body.is_some() || method.is_linked();
-        if !self.is_partial() || self.destructor().is_some_and(|(it, _)| is_elsewhere(it)) {
+        if !self.is_partial() || self.own().flags.has_own_destructor {
             return None;
         }
         self.tables().tables.iter().enumerate().find_map(|(table, contents)| {
@@ -150,6 +149,13 @@ impl Model {
             } else if !tables.is_empty() && !flags.is_named && !flags.has_table {
                 format!(
                     "the table of `{name}`; add `table = resolve(…)` to its `#[class]`, or a `name` to link it by"
+                )
+            } else if self.has_pure_slot(*base)
+                && self.ancestry.hierarchy.has_virtual_destructor(*base)
+                && !flags.has_own_destructor
+            {
+                format!(
+                    "the destructor of `{name}`, which the table of an abstract class lacks; give its `drop` an `address`, a `link_name` or a body"
                 )
             } else {
                 continue;

@@ -47,6 +47,8 @@ flags!(ClassFlags {
     is_sized = 'z',
     /// It states its `slots`.
     has_length = 'l',
+    /// Its `drop` has a body, a symbol or an address.
+    has_own_destructor = '~',
     /// It states its `table`.
     has_table = 't',
     /// It is a `CppType`.
