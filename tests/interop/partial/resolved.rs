@@ -71,7 +71,7 @@ fn hidden_members_start_as_zeros() {
 
 /// One declaration, for the build in which `tick` adds `$step`.
 macro_rules! build {
-    ($module:ident, $step:expr, $expected:expr) => {
+    ($module:ident, $name:literal, $step:expr, $expected:expr) => {
         mod $module {
             use super::*;
 
@@ -81,6 +81,8 @@ macro_rules! build {
 
             #[class(
                 unsafe(extern),
+                struct,
+                name = $name,
                 size = 2 * WORD,
                 slots = resolve(DESTRUCTOR + 3 + shift()),
                 table = resolve(find(&format!("Clock{}", $step)))
@@ -135,8 +137,8 @@ macro_rules! build {
     };
 }
 
-build!(older, 5, 550);
-build!(newer, 3 + 3, 1660);
+build!(older, "partial::Clock<5>", 5, 550);
+build!(newer, "partial::Clock<6>", 3 + 3, 1660);
 
 static SEARCHES: AtomicUsize = AtomicUsize::new(0);
 
