@@ -1,10 +1,8 @@
 //! Tells constants that stay in place from memory that may be written or unloaded.
 
-use super::linux::{Info, PT_LOAD, ProgramHeader, each_module};
+use super::linux::{Info, PF_W, PT_GNU_RELRO, PT_LOAD, ProgramHeader, each_module};
 use core::ffi::c_ulong;
 
-const PT_GNU_RELRO: u32 = 0x6474_e552;
-const PF_W: u32 = 2;
 /// The executable's program headers.
 const AT_PHDR: c_ulong = 3;
 /// The dynamic linker's address.

@@ -7,7 +7,9 @@ use core::{
 };
 
 pub(super) const PT_LOAD: u32 = 1;
+pub(super) const PT_GNU_RELRO: u32 = 0x6474_e552;
 const PF_X: u32 = 1;
+pub(super) const PF_W: u32 = 2;
 const PF_R: u32 = 4;
 
 #[repr(C)]
@@ -77,12 +79,17 @@ fn add(modules: &mut Modules, info: &Info) {
     // SAFETY: the dynamic linker gives a C string, which is empty for the executable.
     let path = unsafe { CStr::from_ptr(info.path) }.to_string_lossy();
     let module = modules.paths.len();
+    let relro = info.headers().iter().find(|it| it.kind == PT_GNU_RELRO).map_or(0..0, |header| {
+        let start = info.bias.wrapping_add(header.address);
+        start..start + header.size
+    });
     for header in info.headers().iter().filter(|it| it.kind == PT_LOAD && it.flags & PF_R != 0) {
         let (start, is_code) = (info.bias.wrapping_add(header.address), header.flags & PF_X != 0);
         // Some linkers put the headers, the constants and the code in one segment.
         let data_size = if is_code && header.file_offset != 0 { 0 } else { header.file_size };
         let (addresses, data) = (start..start + header.size, start..start + data_size);
-        modules.segments.push(Segment { addresses, module, is_code, data });
+        let read_only = if header.flags & PF_W == 0 { addresses.clone() } else { relro.clone() };
+        modules.segments.push(Segment { addresses, module, is_code, data, read_only });
     }
     let executable = || std::env::current_exe().unwrap_or_default().to_string_lossy().into();
     modules.paths.push(if path.is_empty() { executable() } else { path.into() });

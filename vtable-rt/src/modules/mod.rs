@@ -27,6 +27,8 @@ pub(crate) struct Segment {
     pub(crate) is_code: bool,
     /// Where it may have tables.
     pub(crate) data: Range<usize>,
+    /// What cannot be written once the module is loaded.
+    pub(crate) read_only: Range<usize>,
 }
 
 /// Modules that stay loaded for as long as this is borrowed.
@@ -72,6 +74,10 @@ impl Modules {
 
     pub(crate) fn is_code(&self, address: usize) -> bool {
         self.segment(address).is_some_and(|segment| segment.is_code)
+    }
+
+    pub(crate) fn is_read_only(&self, address: usize) -> bool {
+        self.segment(address).is_some_and(|segment| segment.read_only.contains(&address))
     }
 
     /// The word at `address`, if a module has one there.

@@ -10,6 +10,7 @@ const FROM_ADDRESS: u32 = 4;
 const DISCARDABLE: u32 = 0x0200_0000;
 const EXECUTABLE: u32 = 0x2000_0000;
 const READABLE: u32 = 0x4000_0000;
+const WRITABLE: u32 = 0x8000_0000;
 const MAX_PATH_UNITS: u32 = 1 << 15;
 
 #[link(name = "kernel32")]
@@ -84,11 +85,13 @@ unsafe fn sections(image: *const u8, module: usize) -> impl Iterator<Item = Segm
         let (start, is_code) = (image.addr() + address as usize, flags & EXECUTABLE != 0);
         let data_size = if is_code { 0 } else { size.min(file_size) };
         let (addresses, data) = (start..start + size as usize, start..start + data_size as usize);
+        let read_only = if flags & WRITABLE == 0 { addresses.clone() } else { 0..0 };
         (flags & (READABLE | DISCARDABLE) == READABLE).then_some(Segment {
             addresses,
             module,
             is_code,
             data,
+            read_only,
         })
     })
 }

@@ -19,6 +19,8 @@ pub enum ShadowError {
     Unresolved(Missing),
     /// A vptr of this `class` is not aligned, so it cannot be replaced in one step.
     Misaligned { class: &'static str },
+    /// This `class` lies among the constants of a module, as a `static const` object may.
+    ReadOnly { class: &'static str },
 }
 
 impl fmt::Display for ShadowError {
@@ -33,6 +35,7 @@ impl fmt::Display for ShadowError {
             }
             Self::Unresolved(missing) => write!(out, "cannot resolve {missing}"),
             Self::Misaligned { class } => write!(out, "a vptr of this `{class}` is not aligned"),
+            Self::ReadOnly { class } => write!(out, "this `{class}` lies in read-only memory"),
         }
     }
 }

@@ -66,13 +66,13 @@ impl<S: Shadows> Shadow<S> {
     /// Puts the overrides of `state` on `object`, above any that it has.
     ///
     /// # Errors
-    /// If a slot cannot be resolved, a table cannot be copied, or the object already has a shadow of
-    /// this type. The object is then as it was.
+    /// If a slot cannot be resolved, a table cannot be copied, the object lies among the constants of a
+    /// module, or it already has a shadow of this type. The object is then as it was.
     ///
     /// # Safety
     /// The object must be fully built. Until the shadow is removed:
     ///
-    /// - The object stays in place, and only shadows change its vptrs.
+    /// - The object stays in place and writable, and only shadows change its vptrs.
     /// - It is destroyed, if at all, by a virtual call of a destructor that the class of this or
     ///   another of its shadows declares, and not while another thread drops one of its guards.
     /// - Other threads call or destroy it only if `S` is `Send` and `Sync`.

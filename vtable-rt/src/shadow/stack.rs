@@ -51,6 +51,9 @@ impl Stack {
         if !vptr.is_multiple_of(WORD) {
             return Err(ShadowError::Misaligned { class: class.name });
         }
+        if modules.is_read_only(vptr) {
+            return Err(ShadowError::ReadOnly { class: class.name });
+        }
         // SAFETY: the caller's promise.
         let original = unsafe { peek(vptr) };
         let extent = (modules.table_extent(original, class.abi))
