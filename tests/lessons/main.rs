@@ -1,6 +1,6 @@
-//! The output of every example but `snappy`.
+//! The output of every single-file example but `snappy` and `leveldb`.
 //!
-//! Each of the first six lessons has a twin in `cpp` that prints the same report about the same classes,
+//! Each but `com` and `tour` has a twin in `cpp` that prints the same report about the same classes,
 //! from what the target's C++ compiler made of them. The two must be equal, which checks all that
 //! depends on the ABI. The lines spelled out here are what the lesson teaches.
 

@@ -32,7 +32,9 @@ use proc_macro::TokenStream;
 /// | `unsafe(extern)` | C++ defines it, and this mirrors that declaration. |
 /// | `export` | C++ can construct it and derive from it. It needs a `name`. |
 /// | `abi = "msvc"` | It follows the Microsoft ABI in a MinGW program. |
-/// | `stdcall`, `cdecl` | The convention of its new methods on 32-bit Windows. |
+/// | `custom_copy`, `trivial_copy` | Whether its C++ copy constructor does more than copy the bytes. |
+/// | `dllimport` | This `extern` class is `__declspec(dllimport)`. |
+/// | `thiscall`, `stdcall`, `cdecl` | The convention of its new methods on 32-bit Windows. |
 /// | `no_vtordisp` | C++ declares no constructor or destructor for this `extern` class. |
 /// | `size = N`, `slots = N`, `table = resolve(…)`, `zeroed`, `partial` | This `extern` class is known only in part. Its members may have `#[at(OFFSET)]`. |
 /// | `crate = path` | Where to find `vtable_rt`. |
@@ -49,11 +51,15 @@ pub fn class(options: TokenStream, item: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `#[virt]` | A new virtual method. Options: `pure`, `final`, `rust`, `const`, `name = "f"`, `stdcall`, `cdecl`, `thiscall`. |
 /// | `#[overrides]` | Overrides every inherited method of this name. Options: `pure`, `final`. |
-/// | `#[method]` | Options of a non-virtual method: `name = "f"` and a convention. |
+/// | `#[method]` | Options of a non-virtual method: `name = "f"`, `const`, `rust`, a convention, `static` if it returns its class but is no constructor, `data` for a static data member. |
+/// | `protected`, `private`, `signature = "…"` | Options for any of the three: its access and its types in C++. |
 /// | `slot = N`, `address = resolve(…)` | Options for a method of a class that is known only in part. |
 /// | `#[link_name = "…"]` | The C++ symbol of a method without a body, in an `extern` class. |
 ///
 /// `fn drop(&self)` is the destructor.
+///
+/// `#[methods(unsafe(extern))]` declares the C++ members of a [`CppType`](derive@CppType), among which
+/// `#[method(constructor)]` marks a constructor. It also takes `crate = path`.
 #[proc_macro_attribute]
 pub fn methods(options: TokenStream, item: TokenStream) -> TokenStream {
     chain::methods(options.into(), item.into()).into()
