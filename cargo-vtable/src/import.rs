@@ -48,17 +48,25 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     import = args.check.iter().fold(import, Import::check);
     import = args.target.iter().fold(import, Import::target);
     import = args.compile_commands.iter().fold(import, Import::compile_commands);
+    if let Some(shim) = &args.shim {
+        import = import.shim_folder(std::path::absolute(shim)?.with_file_name(""));
+    }
     let imported = import.generate()?;
 
     let shim = args.shim.clone().map(Output::to_file);
     for input in &imported.files {
         shim.iter().chain([&args.output]).try_for_each(|output| output.protect(input))?;
     }
-    ensure!(shim.as_ref() != Some(&args.output), "the shim and the output need a file each");
+    let shim_path = shim.as_ref().and_then(Output::real_path);
+    ensure!(
+        shim_path.is_none() || shim_path != args.output.real_path(),
+        "the shim and the output need a file each"
+    );
+    let write_rust = || args.output.write(|out| out.write_all(imported.rust.as_bytes()));
     match (shim, &imported.shim) {
         (Some(file), text) => {
             let text = text.as_deref().unwrap_or("// No imported member needs a shim.\n");
-            file.write(|out| out.write_all(text.as_bytes()))?;
+            file.write_with(|out| out.write_all(text.as_bytes()), write_rust)?;
         }
         (None, Some(_)) => {
             let count = imported.shim_members;
@@ -68,10 +76,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
                 io::stderr(),
                 "note: inline members that may have no symbol: {count}; {advice}"
             );
+            write_rust()?;
         }
-        (None, None) => {}
+        (None, None) => write_rust()?,
     }
-    args.output.write(|out| out.write_all(imported.rust.as_bytes()))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -27,6 +27,11 @@ impl Expectation {
         Self { ty: ty.into(), checks: Vec::new() }
     }
 
+    /// The `size` or `slots` that a partial class states.
+    pub fn number(&mut self, option: &str, value: usize) {
+        self.checks.push(format!("{option}({value})"));
+    }
+
     pub fn base(&mut self, position: usize, field: &str, offset: usize) {
         self.checks.push(format!("base({position}, {field:?}, {offset})"));
     }

@@ -41,6 +41,7 @@ pub struct Import {
     clang_args: Vec<String>,
     target: Option<String>,
     compile_commands: Option<PathBuf>,
+    shim_folder: Option<PathBuf>,
     /// What the C++ compiler of a build script is given anyway.
     compiler_args: Vec<String>,
 }
@@ -70,6 +71,7 @@ impl Import {
             clang_args: Vec::new(),
             target: None,
             compile_commands: None,
+            shim_folder: None,
             compiler_args: Vec::new(),
         }
     }
@@ -121,6 +123,12 @@ impl Import {
         self
     }
 
+    /// Says in which folder the shim will be saved, so that it includes each header by a relative path.
+    pub fn shim_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.shim_folder = Some(folder.into());
+        self
+    }
+
     /// Runs the import, and writes nothing.
     ///
     /// libclang reports slots only on standard output, so that is redirected meanwhile. Other
@@ -135,19 +143,28 @@ impl Import {
     /// Also returns the arguments that the shim needs.
     fn run(&self) -> Result<(Output, Vec<String>), Error> {
         self.validate()?;
-        let declarations = Declarations::read(&self.checked)?;
+        let declarations = Declarations::read(&self.checked, None)?;
         let classes = [self.classes.clone(), declarations.cpp_names()].concat();
         let header = self.headers[0].file_name().unwrap_or_default().to_string_lossy();
         let ((rust, shim), mut files, arguments) = ast::session::read(self, &classes, |ast| {
             let Some(model) = Model::new(ast, &self.opaque)? else { return Ok(None) };
             Ok(Some(match self.checked.is_empty() {
                 true => rust::write(&model, &header),
-                false => (declarations.check(&model)?, shim::Shim::default()),
+                false => {
+                    let configured = Declarations::read(&self.checked, Some(ast.target))?;
+                    if configured.cpp_names() != declarations.cpp_names() {
+                        return Err(Error::new(
+                            "a check cannot read a `#[class]` in `cfg_attr`; write it without",
+                        ));
+                    }
+                    (configured.check(&model)?, shim::Shim::default())
+                }
             }))
         })?;
         files.extend(self.checked.iter().cloned());
         files.extend(self.compile_commands.as_deref().map(ast::arguments::database_file));
-        let (shim_members, shim) = (shim.len(), shim.render(&self.headers));
+        let (shim_members, shim) =
+            (shim.len(), shim.render(&self.headers, self.shim_folder.as_deref()));
         Ok((Output { rust, shim, shim_members, files }, arguments))
     }
 

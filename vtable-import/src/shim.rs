@@ -4,11 +4,15 @@
 //! in the library, and the linker drops the rest.
 
 use crate::{
-    ast::{has_child, is_protected, names::spelled, type_of},
+    ast::{
+        has_child, is_accessible, is_protected,
+        names::{elaborated, mentioned, scopes, spelled},
+        type_of,
+    },
     model::Model,
 };
 use clang::{Entity, EntityKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const PRELUDE: &str = r#"#include <new>
 
@@ -47,22 +51,28 @@ impl Shim {
     pub fn keep<'tu>(&mut self, model: &Model<'_, 'tu>, class: Entity<'tu>, function: Entity<'tu>) {
         let ty = type_of(function).get_canonical_type();
         let types = ty.get_argument_types().unwrap_or_default();
-        let types: Vec<_> = types.iter().map(|ty| portable(&ty.get_display_name())).collect();
-        let is_protected = is_protected(function);
+        let types: Vec<_> = types.iter().map(|ty| portable(&elaborated(*ty))).collect();
+        let needs_subclass = is_protected(function) || named_by(function).any(is_protected);
         match function.get_kind() {
             EntityKind::Constructor => {
-                return self.keep_constructor(model, class, &types, is_protected);
+                return self.keep_constructor(
+                    model,
+                    class,
+                    &types,
+                    needs_subclass,
+                    is_protected(function),
+                );
             }
-            EntityKind::Destructor => return self.keep_destructor(model, class, is_protected),
+            EntityKind::Destructor => return self.keep_destructor(model, class, needs_subclass),
             _ => {}
         }
         let (alias, name) = match (function.get_kind(), ty.get_result_type()) {
             (EntityKind::ConversionFunction, Some(to)) => {
-                (format!("using vt_to = {}; ", to.get_display_name()), "operator vt_to".into())
+                (format!("using vt_to = {}; ", elaborated(to)), "operator vt_to".into())
             }
             _ => (String::new(), function.get_name().unwrap_or_default()),
         };
-        let signature = portable(&ty.get_display_name());
+        let signature = portable(&elaborated(ty));
         // The address of a virtual method is only a slot, so that takes a call.
         let (parameters, body) = if function.is_virtual_method() {
             let (parameters, arguments) = forwarded(&types);
@@ -82,7 +92,9 @@ impl Shim {
         } else {
             (format!("vt_member<vt_class, {signature}>& out"), format!("out = &vt_self::{name};"))
         };
-        self.add(class, is_protected, &parameters, &(alias + &body));
+        // A subclass has an assignment of its own, which would hide this one.
+        let using = if is_hidden_assignment(function) { "using vt_class::operator=; " } else { "" };
+        self.add(class, needs_subclass.then_some(using), &parameters, &(alias + &body));
     }
 
     pub fn keep_constructor<'tu>(
@@ -90,13 +102,19 @@ impl Shim {
         model: &Model<'_, 'tu>,
         class: Entity<'tu>,
         types: &[String],
+        needs_subclass: bool,
         is_protected: bool,
     ) {
         let (parameters, arguments) = forwarded(types);
         let is_for_bases_only = is_protected || class.is_abstract_record();
         if !is_for_bases_only {
             let body = format!("::new (place) vt_class({arguments});");
-            self.add(class, false, &format!("void* place{parameters}"), &body);
+            self.add(
+                class,
+                needs_subclass.then_some(""),
+                &format!("void* place{parameters}"),
+                &body,
+            );
         }
         if is_for_bases_only || has_base_variants(model, class) {
             self.add_subclass(
@@ -114,7 +132,7 @@ impl Shim {
         class: Entity<'tu>,
         is_protected: bool,
     ) {
-        self.add(class, is_protected, "vt_self& self", "self.vt_class::~vt_class();");
+        self.add(class, is_protected.then_some(""), "vt_self& self", "self.vt_class::~vt_class();");
         if has_base_variants(model, class) {
             self.add_subclass(class, "~", "", "");
         }
@@ -136,24 +154,27 @@ impl Shim {
         ));
     }
 
-    /// `vt_self` is the class, or a subclass that may use its protected members.
-    fn add(&mut self, class: Entity<'_>, is_protected: bool, parameters: &str, body: &str) {
-        let (keeper, class) = (format!("vt_keep_{}", self.keepers.len()), spelled(class));
-        let (base, own) = if is_protected {
-            (format!(" : {class}"), &*keeper)
-        } else {
-            (String::new(), "vt_class")
+    /// `vt_self` is the class, or a `subclass` with those declarations that may use its protected members.
+    fn add(&mut self, class: Entity<'_>, subclass: Option<&str>, parameters: &str, body: &str) {
+        let keeper = format!("vt_keep_{}", self.keepers.len());
+        let (base, own, members) = match subclass {
+            Some(members) => (format!(" : {}", spelled(class)), &*keeper, members),
+            None => (String::new(), "vt_class", ""),
         };
+        let class = elaborated(type_of(class));
         self.keepers.push(format!(
-            "struct {keeper}{base} {{ using vt_class = {class}; using vt_self = {own}; VTABLE_KEEP static void keep({parameters}); }};\n\
-             void {keeper}::keep({parameters}) {{ {body} }}\n"
+            "struct {keeper}{base} {{ using vt_class = {class}; using vt_self = {own}; {members}VTABLE_KEEP static void vt_keep({parameters}); }};\n\
+             void {keeper}::vt_keep({parameters}) {{ {body} }}\n"
         ));
     }
 
-    /// `None` if no function needs it.
-    pub fn render(&self, headers: &[PathBuf]) -> Option<String> {
+    /// `None` if no function needs it. `folder` is where it will be saved.
+    pub fn render(&self, headers: &[PathBuf], folder: Option<&Path>) -> Option<String> {
         let include = |header: &PathBuf| match std::path::absolute(header) {
-            Ok(path) if path.is_file() => format!("#include \"{}\"\n", path.display()),
+            Ok(path) if path.is_file() => {
+                let relative = folder.and_then(|folder| relative(&path, folder));
+                format!("#include \"{}\"\n", relative.unwrap_or(path).display())
+            }
             _ => format!("#include <{}>\n", header.display()),
         };
         let (includes, keepers) =
@@ -167,6 +188,48 @@ impl Shim {
             )
         })
     }
+}
+
+/// `..` leads out of where a symbolic link points, so this goes by the real folders.
+fn relative(header: &Path, folder: &Path) -> Option<PathBuf> {
+    let header = header.parent()?.canonicalize().ok()?.join(header.file_name()?);
+    pathdiff::diff_paths(header, folder.canonicalize().ok()?)
+}
+
+/// The types in a function's signature, and the scopes that they lie in.
+fn named_by(function: Entity<'_>) -> impl Iterator<Item = Entity<'_>> {
+    mentioned(type_of(function)).into_iter().flat_map(|tag| scopes(tag).into_iter().chain([tag]))
+}
+
+fn is_assignment(function: Entity<'_>) -> bool {
+    function.get_name().is_some_and(|name| name == "operator=")
+}
+
+fn is_hidden_assignment(function: Entity<'_>) -> bool {
+    is_assignment(function)
+        && !function.is_virtual_method()
+        && (is_protected(function) || named_by(function).any(is_protected))
+}
+
+/// Why a shim could not name the function.
+pub fn obstacle<'tu>(
+    model: &Model<'_, 'tu>,
+    class: Entity<'tu>,
+    function: Entity<'tu>,
+) -> Option<String> {
+    let is_inherited = |tag: Entity<'tu>| {
+        let owner = tag.get_semantic_parent();
+        !has_child(class, EntityKind::FinalAttr)
+            && owner.is_some_and(|it| it == class || model.ancestors(class).contains(&it))
+    };
+    let is_closed =
+        |tag: &Entity<'tu>| !is_accessible(*tag) || (is_protected(*tag) && !is_inherited(*tag));
+    if let Some(tag) = named_by(function).find(is_closed) {
+        return Some(format!("it is inline, and no shim may name `{}`", spelled(tag)));
+    }
+    let is_private = |member: &Entity<'tu>| is_assignment(*member) && !is_accessible(*member);
+    (is_hidden_assignment(function) && model[class].members.iter().any(is_private))
+        .then(|| "it is inline, and a private overload keeps a shim from naming it".into())
 }
 
 /// Whether a subclass calls another constructor and destructor than a complete object does.

@@ -53,6 +53,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         );
         args.output.protect(header.as_ref())?;
     }
+    if let Some(path) = args.output.real_path() {
+        let is_source =
+            path.extension().is_some_and(|it| it == "rs" || it == "toml" || it == "lock");
+        ensure!(
+            !is_source,
+            "{} is named as a crate's source is; end the header's name in `.h`",
+            path.display()
+        );
+    }
     let built = build::describe(args)?;
     let plan = plan::Plan::new(&built, &args.omit, !args.include.is_empty())?;
     let text = print::header(&plan, &built.name, &args.include);

@@ -105,3 +105,81 @@ fn a_partial_class_is_held_to_the_numbers_that_it_states() {
         &["its size in C++ is 16", "the slot of `flush` in C++ is 3"],
     );
 }
+
+const ACTOR: &str = "struct Base { virtual ~Base(); };
+    struct Actor : Base { virtual void added(); virtual bool hit(float); virtual void heal(); long size(long); };";
+
+fn actor(options: &str, methods: &str) -> (Project, String) {
+    let source = format!(
+        "use vtable_rt::prelude::*;
+         #[class(unsafe(extern), name = \"Actor\", {options})] pub struct Actor {{}}
+         #[methods] impl Actor {{ {methods} }}
+         include!(\"checks.rs\");"
+    );
+    let project = Project::new(ACTOR);
+    project.write("main.rs", &source);
+    (project, source)
+}
+
+#[test]
+fn a_partial_class_is_held_to_numbers_that_are_no_literals() {
+    let hit = "pub fn hit(&self, damage: f32) -> bool;";
+    let both = format!("#[virt(slot = 1 + 2)] {hit} #[virt] pub fn heal(&self);");
+    let resolved = format!("#[virt(slot = resolve(3))] {hit}");
+    let skipping = "#[virt(slot = 2)] pub fn added(&self); #[virt] pub fn heal(&self);";
+    for (options, methods, message) in [
+        ("size = 4 + 4, slots = 5", &*both, None),
+        ("slots = resolve(5)", &resolved, None),
+        ("partial", skipping, Some("the slot of `Actor::heal` is 4 in C++, but 3 in Rust")),
+        ("slots = 3 + 3", &both, Some("number of slots of `Actor` is 5 in C++, but 6 in Rust")),
+        ("size = 8 + 8", &both, Some("the size of `Actor` is 8 in C++, but 16 in Rust")),
+    ] {
+        let (project, source) = actor(options, methods);
+        project.import("a.h --check main.rs -o checks.rs");
+        match message {
+            Some(message) => assert_has(&fails(&mut project.check(&source)), &[message]),
+            None => _ = succeeds(&mut project.check(&source)),
+        }
+    }
+    for (target, length) in [("x86_64-unknown-linux-gnu", 5), ("x86_64-pc-windows-msvc", 4)] {
+        let message =
+            actor("slots = 9", "").0.refusal(&format!("a.h --check main.rs --target {target}"));
+        assert_has(&message, &[&format!("its number of slots in C++ is {length}")]);
+    }
+}
+
+#[test]
+fn conditions_are_decided_for_the_target_or_refused() {
+    let (project, _) = actor(
+        "partial",
+        r#"#[cfg_attr(target_env = "msvc", virt(slot = 2))]
+           #[cfg_attr(not(target_env = "msvc"), virt(slot = 2))]
+           pub fn hit(&self, damage: f32) -> bool;
+           #[cfg(all(unix, windows))] #[virt] pub fn absent(&self);"#,
+    );
+    assert_has(&project.refusal("a.h --check main.rs"), &["the slot of `hit` in C++ is 3"]);
+    let checks = project.import("a.h --check main.rs --target x86_64-pc-windows-msvc");
+    assert_has(&checks, &[".slot(\"hit\", 2)"]);
+    let (project, _) = actor("partial", "#[cfg_attr(test, virt(slot = 4))] pub fn heal(&self);");
+    assert_has(&project.refusal("a.h --check main.rs"), &["cannot decide `cfg_attr(test, …)`"]);
+}
+
+#[test]
+fn results_and_c_types_are_compared() {
+    let (hit, size) =
+        ("#[virt(slot = 3)] pub fn hit", "#[link_name = \"_ZN5Actor4sizeEl\"] pub fn size");
+    for (head, rest, message) in [
+        (hit, "(&self, by: f32) -> i32;", "`hit` returns `bool` in C++"),
+        (hit, "(&self, by: f32);", "`hit` returns `bool` in C++"),
+        (hit, "(&self, by: core::ffi::c_int) -> bool;", "`hit` has other parameters"),
+        (hit, "(&self, by: usize) -> bool;", "`hit` has other parameters"),
+        ("#[virt(slot = 4)] pub fn heal", "(&self) -> u8;", "`heal` returns `void` in C++"),
+        (size, "(&self, of: c_long) -> c_int;", "`size` returns `long` in C++"),
+        (size, "(&self, of: c_double) -> isize;", "`size` has other parameters"),
+    ] {
+        let (project, _) = actor("partial", &format!("{head}{rest}"));
+        assert_has(&project.refusal("a.h --check main.rs"), &[message]);
+    }
+    let right = format!("{hit}(&self, by: c_float) -> bool; {size}(&self, of: c_long) -> isize;");
+    actor("partial", &right).0.import("a.h --check main.rs");
+}

@@ -1,6 +1,6 @@
 //! Headers, names and options, good and bad.
 
-use crate::{Project, assert_has, fails};
+use crate::{Project, assert_has, fails, succeeds};
 
 const HEADER: &str = "namespace net {
     /// Listens.
@@ -107,4 +107,42 @@ fn the_target_decides_symbols_and_slots() {
     }
     let rust = project.import("a.h --class A --target x86_64-pc-windows-gnu");
     assert_has(&fails(&mut project.check(&rust)), &["these declarations are for x86_64 MinGW"]);
+}
+
+#[test]
+fn neither_output_is_replaced_without_the_other() {
+    let project = Project::new(HEADER);
+    project.write("old", "old");
+    for (outputs, message) in [
+        ("--shim old -o absent/a.rs", "cannot write absent/a.rs"),
+        ("--shim absent/a.cpp -o old", "cannot write absent/a.cpp"),
+        ("--shim ./old -o old", "a file each"),
+        ("--shim ./new -o new", "a file each"),
+    ] {
+        assert_has(&project.refusal(&format!("a.h --class Listener {outputs}")), &[message]);
+        assert_eq!(project.read("old"), "old");
+        assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn a_generated_header_replaces_no_source_of_a_crate() {
+    let project = Project::new("");
+    for file in ["src/lib.rs", "Cargo.toml", "Cargo.lock"] {
+        project.write(file, "old");
+        let mut tool = project.command(env!("CARGO_BIN_EXE_cargo-vtable"));
+        assert_has(&fails(tool.args(["header", "-o", file])), &["end the header's name in `.h`"]);
+        assert_eq!(project.read(file), "old");
+    }
+}
+
+#[test]
+fn a_shim_moves_with_its_project() {
+    let project = Project::new("");
+    project.write("old/sdk/a.h", "struct A { virtual void f(); int g(int n) { return n + 1; } };");
+    project.write("old/src/shim.cpp", "");
+    project.import("old/sdk/a.h --class A --shim old/src/shim.cpp");
+    std::fs::rename(project.path("old"), project.path("new")).unwrap();
+    assert_has(&project.read("new/src/shim.cpp"), &["#include \"../sdk/a.h\""]);
+    succeeds(project.command("g++").args(["-fsyntax-only", "new/src/shim.cpp"]));
 }

@@ -3,6 +3,7 @@
 mod check;
 mod inputs;
 mod libraries;
+mod members;
 mod output;
 
 use std::path::{Path, PathBuf};

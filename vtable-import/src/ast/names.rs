@@ -42,6 +42,42 @@ pub fn spelled(class: Entity<'_>) -> String {
     type_of(class).get_canonical_type().get_display_name()
 }
 
+/// The classes and enums that the spelling of a type mentions.
+pub fn mentioned(ty: Type<'_>) -> Vec<Entity<'_>> {
+    let ty = ty.get_canonical_type();
+    let is_tag = matches!(ty.get_kind(), TypeKind::Record | TypeKind::Enum);
+    let inner =
+        [ty.get_pointee_type(), ty.get_element_type(), ty.get_result_type(), ty.get_class_type()];
+    let inner = inner.into_iter().chain(ty.get_template_argument_types().unwrap_or_default());
+    let inner = inner.flatten().chain(ty.get_argument_types().unwrap_or_default());
+    ty.get_declaration().filter(|_| is_tag).into_iter().chain(inner.flat_map(mentioned)).collect()
+}
+
+/// A type with the keyword of each class and enum in it, since a function may hide a bare name, as
+/// `stat` does.
+pub fn elaborated(ty: Type<'_>) -> String {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | ':');
+    let keyword = |tag: Entity<'_>| {
+        let own = name(tag).filter(|own| own != "__va_list_tag" && tag.get_template().is_none())?;
+        // One that only a typedef names takes no keyword.
+        declaration(tag).split(|it| !is_in_name(it)).find(|word| *word == own)?;
+        Some(match tag.get_kind() {
+            EntityKind::EnumDecl => "enum ",
+            EntityKind::UnionDecl => "union ",
+            EntityKind::StructDecl => "struct ",
+            _ => "class ",
+        })
+    };
+    let tags = mentioned(ty);
+    let piece = |piece: &str| {
+        let word = piece.trim_end_matches(|it| !is_in_name(it));
+        let tag = tags.iter().find(|tag| spelled(**tag) == word);
+        format!("{}{piece}", tag.copied().and_then(keyword).unwrap_or_default())
+    };
+    let text = ty.get_canonical_type().get_display_name();
+    text.split_inclusive(|it| !is_in_name(it)).map(piece).collect()
+}
+
 /// The declaration without its body.
 pub fn declaration(entity: Entity<'_>) -> String {
     entity.get_pretty_printer().set_flag(PrintingPolicyFlag::UseTerseOutput, true).print()

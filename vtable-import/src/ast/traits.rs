@@ -67,6 +67,25 @@ impl<'tu> Ast<'tu> {
         traits
     }
 
+    /// Whether `[[clang::trivial_abi]]`, on it or on its parts, has it cross a call as a C struct does.
+    pub fn has_trivial_abi(&self, class: Entity<'tu>) -> bool {
+        let is_marked = |it: Entity<'_>| {
+            let text = if it.has_attributes() { declaration(it) } else { String::new() };
+            ["::trivial_abi", "(trivial_abi)"].iter().any(|spelling| text.contains(spelling))
+        };
+        if is_marked(class) {
+            return true;
+        }
+        if !declared_traits(&self.declared(class)).is_trivial() {
+            return false;
+        }
+        let members = fields(class).into_iter().filter_map(|field| objects_in(type_of(field)));
+        let bases = std::iter::once(class).filter_map(|it| self.bases(it)).flatten();
+        let parts = members.chain(bases.map(|base| base.class));
+        let mut deciding = parts.filter(|part| !self.traits(*part).is_trivial()).peekable();
+        deciding.peek().is_some() && deciding.all(|part| self.has_trivial_abi(part))
+    }
+
     pub fn has_trivial_fields(&self, class: Entity<'tu>) -> bool {
         let mut objects = fields(class).into_iter().filter_map(|field| objects_in(type_of(field)));
         objects.all(|member| self.traits(member).trivial_destructor)

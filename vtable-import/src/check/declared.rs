@@ -5,6 +5,7 @@
 use crate::error::{Error, Result};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::{collections::BTreeMap, fs, path::Path};
+use vtable_abi::Target;
 
 pub struct Class {
     /// From the top of the file.
@@ -13,8 +14,8 @@ pub struct Class {
     pub is_plain: bool,
     /// Whether it leaves gaps on purpose.
     pub is_partial: bool,
-    /// The size that a partial class states.
-    pub size: Option<usize>,
+    /// Those of its `#[class]`. A value that is no literal is empty.
+    pub options: BTreeMap<String, String>,
     /// Each field, and whether it is a virtual base.
     pub bases: Vec<(String, bool)>,
     pub fields: Vec<String>,
@@ -27,15 +28,26 @@ pub struct Method {
     pub attributes: Attributes,
     /// The type of each parameter after the receiver.
     pub parameters: Vec<String>,
+    pub result: Option<String>,
 }
 
 /// The options of each attribute, with their values. That of `#[name = "value"]` has no name.
 pub type Attributes = BTreeMap<String, BTreeMap<String, String>>;
 
-pub fn classes(file: &Path) -> Result<Vec<Class>> {
+/// Without a target, it ignores every `cfg` and `cfg_attr`.
+pub fn classes(file: &Path, target: Option<Target>) -> Result<Vec<Class>> {
     let source = fs::read_to_string(file).map_err(Error::file("read", file))?;
-    let tokens =
+    let mut tokens =
         source.parse().map_err(|_| Error::new(format!("{} is not valid Rust", file.display())))?;
+    if let Some(target) = target {
+        tokens = super::cfg::configure(tokens, target).map_err(|condition| {
+            Error::new(format!(
+                "{}: a check cannot decide `cfg_attr({condition}, …)`; write the attribute without \
+                 it, and let `cfg!` choose the number",
+                file.display()
+            ))
+        })?;
+    }
     let mut classes = Vec::new();
     read_module(tokens, "", &mut classes);
     if classes.is_empty() {
@@ -52,6 +64,10 @@ struct Item {
 }
 
 impl Item {
+    fn is_enabled(&self) -> bool {
+        self.attributes.get("cfg").is_none_or(|condition| !condition.contains_key("false"))
+    }
+
     fn name_after(&self, keyword: &str) -> Option<String> {
         let at = self
             .tokens
@@ -72,15 +88,15 @@ impl Item {
     }
 }
 
-fn name(token: &TokenTree) -> Option<String> {
+pub fn name(token: &TokenTree) -> Option<String> {
     matches!(token, TokenTree::Ident(_)).then(|| token.to_string().trim_start_matches("r#").into())
 }
 
-fn is_punct(token: &TokenTree, wanted: char) -> bool {
+pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
-fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
+pub fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
     match token {
         TokenTree::Group(group) if group.delimiter() == delimiter => Some(group),
         _ => None,
@@ -147,16 +163,18 @@ fn read_class(item: &Item, module: &[Item], prefix: &str) -> Option<Class> {
     let options = class.or(item.attributes.get("cpp"))?;
     let rust_name = item.name_after("struct")?;
     let is_block = |block: &&Item| {
-        block.attributes.contains_key("methods")
+        block.is_enabled()
+            && block.attributes.contains_key("methods")
             && block.tokens.iter().filter_map(name).any(|it| it == rust_name)
     };
     let block = module.iter().find(is_block).and_then(Item::body).unwrap_or_default();
-    let methods: Vec<_> = items(block, ';').into_iter().filter_map(read_method).collect();
+    let methods: Vec<_> =
+        items(block, ';').into_iter().filter(Item::is_enabled).filter_map(read_method).collect();
     let has_slots = methods
         .iter()
         .any(|it| it.attributes.get("virt").is_some_and(|virt| virt.contains_key("slot")));
     let (mut bases, mut fields) = (Vec::new(), Vec::new());
-    for field in items(item.body()?, ',') {
+    for field in items(item.body()?, ',').into_iter().filter(Item::is_enabled) {
         let (name, ty) = field.typed()?;
         match field.attributes.get("base") {
             Some(options) => bases.push((name, options.contains_key("virtual"))),
@@ -170,7 +188,7 @@ fn read_class(item: &Item, module: &[Item], prefix: &str) -> Option<Class> {
         is_plain: class.is_none(),
         is_partial: has_slots
             || ["partial", "size", "slots"].iter().any(|it| options.contains_key(*it)),
-        size: options.get("size").and_then(|size| size.parse().ok()),
+        options: options.clone(),
         bases,
         fields,
         methods,
@@ -178,12 +196,24 @@ fn read_class(item: &Item, module: &[Item], prefix: &str) -> Option<Class> {
 }
 
 fn read_method(item: Item) -> Option<Method> {
-    let name = item.name_after("fn")?;
     let mut after_name = item.tokens.iter().skip_while(|token| token.to_string() != "fn");
     let list = after_name.find_map(|token| group(token, Delimiter::Parenthesis))?;
     let parameters =
         items(list.stream(), ',').into_iter().filter_map(|parameter| parameter.typed());
-    let parameters = parameters.filter(|(name, _)| name != "this").map(|(_, ty)| ty).collect();
+    let parameters =
+        parameters.filter(|(name, ty)| name != "this" && name != "self" && ty != "...");
+    let parameters = parameters.map(|(_, ty)| ty).collect();
+    let is_end = |token: &TokenTree| {
+        group(token, Delimiter::Brace).is_some() || name(token).is_some_and(|it| it == "where")
+    };
+    let result: TokenStream = after_name.take_while(|it| !is_end(it)).skip(2).cloned().collect();
+    let result = (!result.is_empty()).then(|| result.to_string());
     let is_public = item.tokens.first()?.to_string() == "pub";
-    Some(Method { name, is_public, attributes: item.attributes, parameters })
+    Some(Method {
+        name: item.name_after("fn")?,
+        is_public,
+        attributes: item.attributes,
+        parameters,
+        result,
+    })
 }

@@ -3,10 +3,12 @@
 //! What names alone can show is an error here. Sizes, offsets and slots become assertions, because
 //! only rustc knows the Rust side of those.
 
+mod cfg;
 mod declared;
+mod types;
 
 use crate::{
-    ast::{fields, is_function, names::spelled, parameters, record_of, type_of},
+    ast::{fields, is_function, names::spelled, record_of, type_of},
     error::{Error, Result},
     expectation::Expectation,
     model::{
@@ -14,15 +16,17 @@ use crate::{
         parts::{Part, measure},
     },
 };
-use clang::{Entity, EntityKind, Type, TypeKind};
+use clang::{Entity, EntityKind};
 use declared::{Class, Method};
 use std::path::PathBuf;
+use vtable_abi::{Abi, Target};
 
 pub struct Declarations(Vec<Class>);
 
 impl Declarations {
-    pub fn read(files: &[PathBuf]) -> Result<Self> {
-        let classes: Result<Vec<_>> = files.iter().map(|file| declared::classes(file)).collect();
+    pub fn read(files: &[PathBuf], target: Option<Target>) -> Result<Self> {
+        let classes: Result<Vec<_>> =
+            files.iter().map(|file| declared::classes(file, target)).collect();
         Ok(Self(classes?.into_iter().flatten().collect()))
     }
 
@@ -46,12 +50,9 @@ impl Declarations {
                 true => Expectation::of_parts(&rust.path),
                 false => Expectation::new(&rust.path, model, cpp),
             };
-            let size = measure(type_of(cpp)).0;
-            if rust.size.is_some_and(|stated| stated != size) {
-                problems.push(format!("`{}`: its size in C++ is {size}", rust.path));
-            }
             let mut check =
                 Check { model, all: &self.0, rust, cpp, expected, problems: Vec::new() };
+            check.size();
             match &model[cpp].form {
                 Form::Opaque(reason) => {
                     check.problems.push(format!("it cannot be checked: {reason}"))
@@ -60,6 +61,7 @@ impl Declarations {
                     check.bases();
                     check.fields();
                     check.methods();
+                    check.table_length();
                 }
             }
             problems
@@ -101,6 +103,30 @@ impl Method {
 }
 
 impl<'tu> Check<'_, 'tu> {
+    /// Whether the class has this option. A literal is compared at once.
+    fn states(&mut self, option: &str, what: &str, cpp: usize) -> bool {
+        let Some(stated) = self.rust.options.get(option) else { return false };
+        if stated.parse().is_ok_and(|stated: usize| stated != cpp) {
+            self.problems.push(format!("its {what} in C++ is {cpp}"));
+        }
+        true
+    }
+
+    fn size(&mut self) {
+        let size = measure(type_of(self.cpp)).0;
+        if self.states("size", "size", size) && !self.model[self.cpp].has_virtual_bases {
+            self.expected.number("size", size);
+        }
+    }
+
+    fn table_length(&mut self) {
+        if let Some(length) = self.model.table_length(self.cpp)
+            && self.states("slots", "number of slots", length)
+        {
+            self.expected.number("slots", length);
+        }
+    }
+
     fn bases(&mut self) {
         let record = &self.model[self.cpp];
         let cpp: Vec<_> = record.bases.iter().map(|base| base.is_virtual).collect();
@@ -150,10 +176,8 @@ impl<'tu> Check<'_, 'tu> {
         let mut unmatched: Vec<_> =
             members.iter().copied().filter(Entity::is_virtual_method).collect();
         for method in &self.rust.methods {
-            let symbol = method.option("link_name", "");
-            if let Some(symbol) = symbol.filter(|symbol| !self.has_symbol(symbol)) {
-                self.problems
-                    .push(format!("no member has the symbol of `{}`, {symbol}", method.name));
+            if let Some(symbol) = method.option("link_name", "") {
+                self.linked(method, symbol);
             }
             if !method.is_virtual() {
                 continue;
@@ -162,6 +186,9 @@ impl<'tu> Check<'_, 'tu> {
                 Ok(found) => {
                     unmatched.retain(|other| *other != found);
                     self.model.slots.get(&found).inspect(|index| self.slot(method, **index));
+                    if !method.could_hold_slot() {
+                        self.problems.extend(method.result_problem(self.model.ast, found));
+                    }
                     if found.is_pure_virtual_method()
                         && method.attributes.values().all(|it| !it.contains_key("pure"))
                     {
@@ -181,26 +208,39 @@ impl<'tu> Check<'_, 'tu> {
         }
     }
 
-    /// A partial class numbers its slots itself.
+    /// An override in a partial class has a number of its own only if it states one.
     fn slot(&mut self, method: &Method, index: usize) {
-        let stated =
-            method.attributes.values().find_map(|options| options.get("slot")?.parse().ok());
-        if !self.rust.is_partial {
-            self.expected.slot(&method.name, index);
-        } else if stated.is_some_and(|stated: usize| stated != index) {
+        let is_itanium = self.model.ast.target.abi == Abi::Itanium;
+        let stated = method.option("overrides", "slot").filter(|_| is_itanium);
+        let stated = stated.or(method.option("virt", "slot"));
+        if stated.is_some_and(|stated| stated.parse().is_ok_and(|it: usize| it != index)) {
             self.problems.push(format!("the slot of `{}` in C++ is {index}", method.name));
+        }
+        if !self.rust.is_partial || stated.is_some() || method.attributes.contains_key("virt") {
+            self.expected.slot(&method.name, index);
         }
     }
 
+    fn linked(&mut self, method: &Method, symbol: &str) {
+        let (ast, name) = (self.model.ast, &method.name);
+        self.problems.extend(match self.member_with(symbol) {
+            None => Some(format!("no member has the symbol of `{name}`, {symbol}")),
+            Some(found) if method.is_virtual() || !is_function(found) => None,
+            Some(found) if !method.could_take(ast, found) => Some(other_parameters(method, found)),
+            Some(found) if found.get_kind() == EntityKind::Constructor => None,
+            Some(found) => method.result_problem(ast, found),
+        });
+    }
+
     /// The symbol may be that of an inherited member, or of another variant of a constructor.
-    fn has_symbol(&self, symbol: &str) -> bool {
+    fn member_with(&self, symbol: &str) -> Option<Entity<'tu>> {
         let classes = self.model.ancestors(self.cpp).into_iter().chain([self.cpp]);
         let members =
             classes.filter_map(|class| self.model.record(class)).flat_map(|it| &it.members);
         let mut linked =
-            members.filter(|it| is_function(**it) || it.get_kind() == EntityKind::VarDecl);
+            members.copied().filter(|it| is_function(*it) || it.get_kind() == EntityKind::VarDecl);
         let as_base = symbol.replace("C1", "C2").replace("D1", "D2");
-        linked.any(|member| {
+        linked.find(|member| {
             self.model.ast.symbol(*member).replace("C1", "C2").replace("D1", "D2") == as_base
         })
     }
@@ -229,39 +269,18 @@ impl<'tu> Check<'_, 'tu> {
             }
         };
         let named: Vec<_> = candidates.iter().filter(is_named).copied().collect();
-        let fits = |candidate: &&Entity<'tu>| {
-            let types = parameters(**candidate).into_iter().map(type_of);
-            types.len() == method.parameters.len()
-                && types.zip(&method.parameters).all(|(cpp, rust)| could_be(cpp, rust))
-        };
+        let fits = |candidate: &&Entity<'tu>| method.could_take(self.model.ast, **candidate);
         let is_const = method.option("virt", "const").is_some();
         let exact = named.iter().filter(fits).find(|it| it.is_const_method() == is_const);
-        // A private method without parameters may just hold a slot.
-        let holder = named.first().filter(|_| method.parameters.is_empty() && !method.is_public);
+        let holder = named.first().filter(|_| method.could_hold_slot());
         exact.or(named.iter().find(fits)).or(holder).copied().ok_or_else(|| match named.first() {
-            Some(first) => format!("`{}` has other parameters in C++: `{}`", method.name, first.get_display_name().unwrap_or_default()),
+            Some(first) => other_parameters(method, *first),
             None => format!("C++ has no virtual method for `{}`; remove it, or give its C++ name with `name = \"…\"`", method.name),
         })
     }
 }
 
-/// False only if the spelling of the Rust type shows that it is passed differently.
-fn could_be(cpp: Type<'_>, rust: &str) -> bool {
-    use TypeKind::*;
-    let cpp = cpp.get_canonical_type();
-    let has_bits = |bits: &str| bits.parse() == Ok(8 * measure(cpp).0);
-    let is_integer = cpp.is_integer() || cpp.get_kind() == Enum;
-    match rust {
-        _ if rust.starts_with(['*', '&']) => {
-            !is_integer && !matches!(cpp.get_kind(), Float | Double)
-        }
-        "f32" | "f64" => {
-            matches!(cpp.get_kind(), Float | Double | LongDouble) && has_bits(&rust[1..])
-        }
-        "bool" => cpp.get_kind() == Bool,
-        "i8" | "i16" | "i32" | "i64" | "u8" | "u16" | "u32" | "u64" => {
-            is_integer && has_bits(&rust[1..])
-        }
-        _ => true,
-    }
+fn other_parameters(method: &Method, cpp: Entity<'_>) -> String {
+    let cpp = cpp.get_display_name().unwrap_or_default();
+    format!("`{}` has other parameters in C++: `{cpp}`", method.name)
 }

@@ -22,6 +22,8 @@ pub struct Model<'a, 'tu> {
     order: Vec<Entity<'tu>>,
     /// clang's slot index for each virtual method.
     pub slots: HashMap<Entity<'tu>, usize>,
+    /// One more than the last index that clang prints for each class.
+    slot_ends: HashMap<Entity<'tu>, usize>,
     pub names: HashMap<Entity<'tu>, MethodName<'tu>>,
 }
 
@@ -69,7 +71,14 @@ impl<'a, 'tu> Model<'a, 'tu> {
         if ast.needs_probes() {
             return Ok(None);
         }
-        let mut model = Self { ast, records, order, slots: HashMap::new(), names: HashMap::new() };
+        let mut model = Self {
+            ast,
+            records,
+            order,
+            slots: HashMap::new(),
+            slot_ends: HashMap::new(),
+            names: HashMap::new(),
+        };
         model.read_numbers()?;
         model.choose_forms();
         model.names = naming::method_names(&model);

@@ -10,6 +10,7 @@ use crate::{
     error::{Error, Result},
 };
 use clang::{Entity, EntityKind, RefQualifier};
+use vtable_abi::Abi;
 
 impl<'tu> Model<'_, 'tu> {
     pub(super) fn read_numbers(&mut self) -> Result<()> {
@@ -48,6 +49,8 @@ impl<'tu> Model<'_, 'tu> {
         for class in printed {
             let ending = format!("::{}", name(class).unwrap_or_default());
             let block = blocks.find(|block| format!("::{}", block.class).ends_with(&ending));
+            let end = block.and_then(|block| block.slots.iter().map(|row| row.0 + 1).max());
+            self.slot_ends.extend(end.map(|end| (class, end)));
             let virtuals = self.records[&class].members.iter().filter(|it| it.is_virtual_method());
             for &method in virtuals {
                 let index = block.and_then(|block| index_of(method, &block.slots));
@@ -58,6 +61,25 @@ impl<'tu> Model<'_, 'tu> {
             }
         }
         Ok(())
+    }
+
+    /// The number of slots in its first table, where the indices settle that.
+    pub fn table_length(&self, class: Entity<'tu>) -> Option<usize> {
+        let record =
+            self.record(class).filter(|it| self.is_class(class) && !it.has_virtual_bases)?;
+        let (is_itanium, end) = (self.ast.target.abi == Abi::Itanium, self.slot_ends.get(&class));
+        let mut dynamic = record.bases.iter().filter(|base| self[base.class].is_dynamic);
+        let inherited = dynamic.next().map_or(Some(0), |base| self.table_length(base.class))?;
+        // Microsoft's indices run through all the tables.
+        if dynamic.next().is_some() && !(is_itanium && end.is_some()) {
+            return None;
+        }
+        // Without indices, its only virtual method is a destructor.
+        let is_new = |it: &Entity<'_>| {
+            it.is_virtual_method() && it.get_overridden_methods().is_none_or(|all| all.is_empty())
+        };
+        let added = usize::from(record.members.iter().any(is_new)) * if is_itanium { 2 } else { 1 };
+        Some(end.map_or(inherited + added, |end| inherited.max(*end)))
     }
 }
 

@@ -48,6 +48,7 @@ impl<'tu> Writer<'_, 'tu> {
         }
         let is_simple = is_default && ast.is_inline(constructor) && does_nothing(constructor);
         let body = is_simple.then(|| self.default_body(owner)).flatten();
+        self.needs_shim(class, constructor)?;
         let function = self.signature(constructor, constructor)?;
         let source = body.map_or_else(|| self.linked(class, constructor), Source::Rust);
         Ok(Some(self.finish_constructor(class, Function { source, ..function })))
@@ -60,7 +61,7 @@ impl<'tu> Writer<'_, 'tu> {
             return None;
         }
         let source = self.default_body(owner).map(Source::Rust).or_else(|| {
-            self.shim.keep_constructor(self.model, class, &[], false);
+            self.shim.keep_constructor(self.model, class, &[], false, false);
             self.implicit_symbol(class, Special::DefaultConstructor)
         })?;
         let function = Function {

@@ -17,8 +17,12 @@ use heck::ToSnakeCase;
 use std::collections::BTreeSet;
 use vtable_abi::{Abi, Arch};
 
-/// By custom these virtual methods free their object, which no `&self` may outlive.
+/// By custom these methods free their object, which no `&self` may outlive.
 const RELEASING: [&str; 2] = ["release", "destroy"];
+
+fn is_releasing(function: &Function) -> bool {
+    RELEASING.contains(&&*function.name) && function.parameters.is_empty()
+}
 
 impl<'tu> Writer<'_, 'tu> {
     pub fn members(&mut self, owner: &Owner<'tu>) -> Vec<String> {
@@ -43,7 +47,7 @@ impl<'tu> Writer<'_, 'tu> {
                 }
                 EntityKind::Constructor if is_usable => self.constructor(owner, member),
                 EntityKind::EnumDecl | EntityKind::VarDecl if is_usable => {
-                    Ok(self.constants(member, &mut taken))
+                    self.constants(member, &mut taken)
                 }
                 _ if member.is_virtual_method() => Ok(Some(self.virtual_method(owner, member))),
                 _ if is_function(member) && is_usable => {
@@ -87,7 +91,11 @@ impl<'tu> Writer<'_, 'tu> {
     }
 
     /// What a nested enum or a static data member adds to the block.
-    fn constants(&mut self, member: Entity<'tu>, taken: &mut BTreeSet<String>) -> Option<String> {
+    fn constants(
+        &mut self,
+        member: Entity<'tu>,
+        taken: &mut BTreeSet<String>,
+    ) -> Result<Option<String>, Refusal> {
         let mut constant = |entity: Entity<'_>, ty: &str, value: &str| {
             let name = unique(taken, identifier(entity.get_name().unwrap_or_default()));
             format!("{}{INDENT}pub const {name}: {ty} = {value};\n", docs(INDENT, entity, &[]))
@@ -95,43 +103,41 @@ impl<'tu> Writer<'_, 'tu> {
         if let Some(underlying) = member.get_enum_underlying_type() {
             if names::name(member).is_some() {
                 self.path(member.get_definition().unwrap_or(member));
-                return None;
+                return Ok(None);
             }
             let (ty, values) = (self.stored(underlying), self.enumerators(member));
-            return Some(
+            return Ok(Some(
                 values.iter().map(|(entity, value)| constant(*entity, &ty, value)).collect(),
-            );
+            ));
         }
         let ty = type_of(member);
         let is_const = ty.get_canonical_type().is_const_qualified();
         if let Some(value) = is_const.then(|| self.value_of(member)).flatten() {
-            return Some(constant(member, &self.stored(ty), &value));
+            return Ok(Some(constant(member, &self.stored(ty), &value)));
         }
-        let class = member.get_semantic_parent()?;
+        let Some(class) = member.get_semantic_parent() else { return Ok(None) };
         let is_in_library = match template_of(class) {
             Some(_) => self.model.ast.is_extern_instance(class),
             None => member.get_definition().is_none(),
         };
-        (is_in_library && member.get_tls_kind().is_none() && !is_reference(ty)).then(|| {
-            let function = Function {
-                docs: docs(INDENT, member, &protection_note(member)),
-                attribute: ("method", vec!["data".into()]),
-                is_public: true,
-                is_unsafe: false,
-                name: unique(
-                    taken,
-                    identifier(member.get_name().unwrap_or_default().to_snake_case()),
-                ),
-                parameters: Vec::new(),
-                result: format!(
-                    " -> *{} {}",
-                    if is_const { "const" } else { "mut" },
-                    self.stored(ty)
-                ),
-                source: Source::Library(self.model.ast.symbol(member)),
-            };
-            function.render()
-        })
+        if !is_in_library {
+            return Err("the header defines it, so the library may have no symbol for it".into());
+        } else if member.get_tls_kind().is_some() {
+            return Err("it is thread-local".into());
+        } else if is_reference(ty) {
+            return Err("it is a reference".into());
+        }
+        let function = Function {
+            docs: docs(INDENT, member, &protection_note(member)),
+            attribute: ("method", vec!["data".into()]),
+            is_public: true,
+            is_unsafe: false,
+            name: unique(taken, identifier(member.get_name().unwrap_or_default().to_snake_case())),
+            parameters: Vec::new(),
+            result: format!(" -> *{} {}", if is_const { "const" } else { "mut" }, self.stored(ty)),
+            source: Source::Library(self.model.ast.symbol(member)),
+        };
+        Ok(Some(function.render()))
     }
 
     /// The function without its source. `origin` is the declaration whose types it takes.
@@ -217,6 +223,9 @@ impl<'tu> Writer<'_, 'tu> {
             return Err("Microsoft returns its struct differently from C's".into());
         }
         let body = self.stand_in(owner, method);
+        if body.is_none() {
+            self.needs_shim(class, method)?;
+        }
         let mut function = self.signature(method, method)?;
         let name = method.get_name().unwrap_or_default();
         if virtual_names.contains(&name) || virtual_names.contains(&function.name) {
@@ -224,8 +233,15 @@ impl<'tu> Writer<'_, 'tu> {
         }
         if !method.is_static_method() {
             let is_exclusive = model.is_value(class) && !method.is_const_method();
-            function.parameters.insert(0, if is_exclusive { "&mut self" } else { "&self" }.into());
-            function.is_unsafe |= self.holds_pointer(type_of(class));
+            // A body that Rust can write frees nothing.
+            let is_releasing = is_releasing(&function) && body.is_none();
+            let receiver = match is_exclusive {
+                _ if is_releasing && !model.is_plain(class) => "this: *mut Self",
+                true => "&mut self",
+                false => "&self",
+            };
+            function.parameters.insert(0, receiver.into());
+            function.is_unsafe |= is_releasing || self.holds_pointer(type_of(class));
         } else if method.get_result_type().is_some_and(|ty| self.is_object(ty))
             && result == Some(class)
         {
@@ -283,8 +299,7 @@ impl<'tu> Writer<'_, 'tu> {
             result: String::new(),
             source: Source::Table,
         });
-        let is_releasing =
-            RELEASING.contains(&&*name.rust) && function.parameters.is_empty() && is_expressible;
+        let is_releasing = is_releasing(&function) && is_expressible;
         function.is_unsafe |= is_releasing;
         function
             .parameters
@@ -314,7 +329,9 @@ impl<'tu> Writer<'_, 'tu> {
             // A thunk written in Rust would lose the arguments that it does not know.
             None if !is_expressible && !is_new => Source::Table,
             None if model.ast.is_inline(method)
-                && (self.has_key_function(class) || !self.may_use(class, method)) =>
+                && (self.has_key_function(class)
+                    || !self.may_use(class, method)
+                    || self.needs_shim(class, method).is_err()) =>
             {
                 Source::Table
             }

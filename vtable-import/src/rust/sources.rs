@@ -1,6 +1,6 @@
 //! Finds the body of a function: in the library, in the shim, or written in Rust.
 
-use super::{Writer, class::Owner, function::Source};
+use super::{Writer, class::Owner, function::Source, types::Refusal};
 use crate::ast::{
     bodies::{Body, simple_body},
     has_child, is_deleted, names, parameters, type_of,
@@ -23,15 +23,21 @@ impl<'tu> Writer<'_, 'tu> {
             && names::for_rtti(class).is_some()
     }
 
-    /// Its symbol, which the shim makes if the library need not have it.
-    pub fn linked(&mut self, class: Entity<'tu>, function: Entity<'tu>) -> Source {
+    /// Whether only a shim can make its symbol. Fails if not even that can.
+    pub fn needs_shim(&self, class: Entity<'tu>, function: Entity<'tu>) -> Result<bool, Refusal> {
         let ast = self.model.ast;
         let is_exported =
             || [class, function].into_iter().any(|it| has_child(it, EntityKind::DllImport));
-        if ast.is_inline(function)
-            && !(ast.target.abi == Abi::Microsoft && is_exported())
-            && self.may_use(class, function)
-        {
+        if !ast.is_inline(function) || (ast.target.abi == Abi::Microsoft && is_exported()) {
+            return Ok(false);
+        }
+        crate::shim::obstacle(self.model, class, function).map_or(Ok(true), Err)
+    }
+
+    /// Its symbol, which the shim makes if the library need not have it.
+    pub fn linked(&mut self, class: Entity<'tu>, function: Entity<'tu>) -> Source {
+        let ast = self.model.ast;
+        if self.needs_shim(class, function) == Ok(true) && self.may_use(class, function) {
             self.shim.keep(self.model, class, function);
             return Source::Shim(ast.symbol(function));
         }

@@ -256,9 +256,18 @@ impl<'tu> Writer<'_, 'tu> {
         })
     }
 
+    /// The Rust type of such an object.
+    fn object(&mut self, ty: Type<'tu>) -> Result<String, Refusal> {
+        if record_of(ty).is_some_and(|class| self.model.ast.has_trivial_abi(class)) {
+            let name = ty.get_display_name();
+            return Err(format!("Rust cannot pass `{name}` as `trivial_abi` has clang do"));
+        }
+        Ok(self.stored_as(ty, true))
+    }
+
     pub fn parameter(&mut self, ty: Type<'tu>) -> Result<String, Refusal> {
         if self.is_object(ty) {
-            return Ok(format!("{}<{}>", foreign("vtable_rt::ByValue"), self.stored_as(ty, true)));
+            return Ok(format!("{}<{}>", foreign("vtable_rt::ByValue"), self.object(ty)?));
         }
         let referent = structure(ty).get_pointee_type().filter(|_| is_reference(ty));
         let rust = match referent {
@@ -276,7 +285,7 @@ impl<'tu> Writer<'_, 'tu> {
         match ty.get_canonical_type().get_kind() {
             TypeKind::Void => Ok(String::new()),
             _ if self.is_object(ty) => {
-                Ok(format!(" -> impl {}<{}>", foreign("vtable_rt::Ctor"), self.stored_as(ty, true)))
+                Ok(format!(" -> impl {}<{}>", foreign("vtable_rt::Ctor"), self.object(ty)?))
             }
             _ => Ok(format!(" -> {}", self.passed(ty)?)),
         }

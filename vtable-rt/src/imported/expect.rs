@@ -119,8 +119,19 @@ impl<T: Class> Expect<T> {
         self.compare("offset", field, None, bytes.start)
     }
 
+    /// The length of the first table, unless it is found at run time.
+    #[track_caller]
+    pub const fn slots(self, length: usize) -> Self {
+        let actual = match T::INFO.table_end(0) {
+            Some(end) if end.constant().is_none() => return self,
+            Some(end) => end.constant(),
+            None => None,
+        };
+        self.compare("number of slots", "", actual, length)
+    }
+
     /// The index of the slot through which C++ calls a method that this class declares. For `drop`
-    /// it is the first of Itanium's two.
+    /// it is the first of Itanium's two. A slot that is found at run time passes.
     #[track_caller]
     pub const fn slot(self, method: &str, index: usize) -> Self {
         let (mut tables, mut actual) = (T::INFO.tables, None);
@@ -128,6 +139,13 @@ impl<T: Class> Expect<T> {
             let (mut slots, mut names) = (table.own, table.names);
             while let [OwnSlot(at, length, _), rest @ ..] = slots {
                 let (at, (name, later_names)) = (*at as usize, names.split_at(*length as usize));
+                let at = if T::INFO.partial.is_some() && same(name, method) {
+                    let table = T::INFO.tables.len() - tables.len();
+                    let Some(at) = T::INFO.slot_number(table, at).constant() else { return self };
+                    at
+                } else {
+                    at
+                };
                 // A covariant override fills its own slot and those of what it overrides.
                 if same(name, method)
                     && (actual.is_none() || (at == index && !same(method, "drop")))

@@ -25,7 +25,7 @@ impl SlotNumber {
         Self { plus: self.plus + slots, ..self }
     }
 
-    const fn constant(self) -> Option<usize> {
+    pub(crate) const fn constant(self) -> Option<usize> {
         if self.found.is_none() { Some(self.plus) } else { None }
     }
 

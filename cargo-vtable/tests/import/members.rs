@@ -1,0 +1,117 @@
+//! Members that need care: in the shim, in their signature, or by being left out.
+
+use crate::{Project, assert_has, succeeds};
+
+#[test]
+fn trivial_abi_keeps_a_class_from_crossing_by_value() {
+    let project = Project::new(
+        "struct [[clang::trivial_abi]] Handle { long v; Handle(const Handle&); ~Handle(); };
+         template <class T> struct __attribute__((trivial_abi)) Box { T* v; ~Box(); };
+         struct Derived : Handle {};
+         struct Holder { Handle handles[1]; };
+         struct Owner { Handle handle; ~Owner(); };
+         struct Api {
+             virtual void take(Handle); virtual Derived derived(); virtual void boxed(Box<int>);
+             Holder holder(); void own(Owner owner);
+         };",
+    );
+    let rust = project.import("a.h --class Api Box<int>");
+    assert_has(
+        &rust,
+        &[
+            "keeps the slot of `take(Handle)`: Rust cannot pass `Handle` as `trivial_abi`",
+            "keeps the slot of `derived()`",
+            "keeps the slot of `boxed(Box<int>)`",
+            "`holder()` is left out",
+            "owner: ByValue<Owner>",
+        ],
+    );
+    succeeds(&mut project.check(&rust));
+}
+
+#[test]
+fn the_shim_names_hidden_members_and_types() {
+    let project = Project::new(
+        "struct info { int size; }; int info(int);
+         enum class mode { on }; int mode(int);
+         typedef struct { int x; } Unnamed;
+         class A {
+             struct Secret { int x; };
+         protected:
+             enum Kind { one };
+             A& operator=(const A&) { return *this; }
+             int keep() { return n + 1; }
+         public:
+             A(Kind kind) : n(kind) {}
+             virtual int tell(Secret secret) { return secret.x + 1; }
+             int size(const struct info& it, enum mode, Unnamed*) { return it.size + 1; }
+             int kind(Kind kind) { return kind + 1; }
+             int hide(Secret secret) { return secret.x + 1; }
+             int n;
+         };",
+    );
+    let rust = project.import("a.h --class A --shim shim.cpp");
+    assert_has(&rust, &["is left out: it is inline, and no shim may name `A::Secret`"]);
+    succeeds(&mut project.check(&rust));
+    for compiler in ["g++", "clang++-19"] {
+        succeeds(project.command(compiler).args(["-O2", "-c", "shim.cpp"]));
+        let symbols = succeeds(project.command("nm").args(["-C", "--defined-only", "shim.o"]));
+        assert_has(&symbols, &["A::operator=(", "A::keep(", "A::size(", "A::kind(", "A::A("]);
+    }
+}
+
+#[test]
+fn a_release_that_is_not_virtual_is_unsafe_too() {
+    let project = Project::new(
+        "struct Node { virtual ~Node(); void Release(); }; struct Plain { int n; void destroy(); };",
+    );
+    let rust = project.import("a.h --class Node Plain");
+    assert_has(&rust, &["unsafe fn release(this: *mut Self)", "unsafe fn destroy(&mut self)"]);
+    succeeds(&mut project.check(&rust));
+}
+
+#[test]
+fn static_data_without_a_symbol_is_named() {
+    let project = Project::new(
+        "struct A {
+             virtual ~A(); static constexpr const char* magic = \"x\"; static inline int count = 0;
+             static constexpr long double huge = 1; static thread_local int own; static int& other;
+         };",
+    );
+    let rust = project.import("a.h --class A");
+    for name in ["magic", "count", "huge", "own", "other"] {
+        assert_has(&rust, &[&format!("`{name}` is left out")]);
+    }
+}
+
+#[test]
+fn a_constant_object_refuses_a_shadow() {
+    let project = Project::new("struct Cat { virtual int id() const; };");
+    project.import("a.h --class Cat -o cat.rs");
+    project.write(
+        "a.cpp",
+        "#include \"a.h\"
+         int Cat::id() const { return 1; }
+         static constexpr Cat constant{};
+         static Cat variable;
+         extern \"C\" const Cat* cat(bool is_constant) { return is_constant ? &constant : &variable; }",
+    );
+    succeeds(project.command("g++").args(["-fPIC", "-c", "a.cpp"]));
+    let program = r#"
+        include!("cat.rs");
+        unsafe extern "C" { fn cat(is_constant: bool) -> *const std::ffi::c_void; }
+        struct Two;
+        #[vtable_rt::shadow(Cat)]
+        impl Two { #[overrides] fn id(&self, _cat: &Cat) -> i32 { 2 } }
+        fn main() {
+            for is_constant in [true, false] {
+                let cat = unsafe { &*cat(is_constant).cast::<Cat>() };
+                let guard = unsafe { vtable_rt::Shadow::attach(cat, Two) };
+                println!("{} {}", cat.id(), matches!(guard, Err(vtable_rt::ShadowError::ReadOnly { .. })));
+            }
+        }"#;
+    succeeds(
+        project.rust("rustc", "2024", program).args(["-Clink-arg=a.o", "-Clink-arg=-lstdc++"]),
+    );
+    assert_eq!(succeeds(&mut project.command(project.path("main"))), "1 true\n2 false\n");
+}
