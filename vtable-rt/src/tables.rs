@@ -37,7 +37,7 @@ pub struct TableInfo {
     pub offsets: u32,
     /// The way to its vptr.
     pub route: Route,
-    /// The [`ClassInfo::base`] and the table of it that fills the other slots.
+    /// The `ClassInfo::base` and the table of it that fills the other slots.
     pub origin: Option<(u16, u16)>,
     /// The slots that this class fills.
     pub own: &'static [OwnSlot],
@@ -85,7 +85,7 @@ pub enum SlotKind {
 }
 
 /// Lays the tables out back to back, as Itanium does. `bases` has the words of each
-/// [`ClassInfo::base`], `rtti` an entry for each table and `functions` one for each own slot. The
+/// `ClassInfo::base`, `rtti` an entry for each table and `functions` one for each own slot. The
 /// `instance` of a generic class goes after the first table.
 pub const fn assemble<const WORDS: usize>(
     class: &ClassInfo,

@@ -37,7 +37,7 @@ impl Adjustment {
     }
 }
 
-/// An [`Adjustment`] as a type.
+/// An `Adjustment` as a type.
 pub trait Thunk {
     /// The adjustment.
     const ADJUSTMENT: Adjustment;

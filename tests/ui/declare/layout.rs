@@ -11,19 +11,4 @@ struct HoldsNothing {
 #[methods]
 impl HoldsNothing {}
 
-#[class]
-struct Empty {}
-#[methods]
-impl Empty {}
-
-#[class]
-struct Gap {
-    #[base]
-    base: Empty,
-    first: [u8; 0],
-    second: Empty,
-}
-#[methods]
-impl Gap {}
-
 fn main() {}

@@ -32,7 +32,7 @@ pub trait Passable {}
 #[diagnostic::do_not_recommend]
 impl<T: Concrete> Passable for T {}
 
-/// Well-formed only if `T` is [`Passable`].
+/// Well-formed only if `T` is `Passable`.
 pub struct MustBePassable<T: Passable>(PhantomData<T>);
 
 const fn describe<T: Class>() -> Object {
