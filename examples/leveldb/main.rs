@@ -5,9 +5,7 @@
 //!
 //! Usage: `cargo run --example leveldb`. The database lives in a temporary folder.
 
-#[path = "leveldb/declarations.rs"]
 pub(crate) mod declarations;
-#[path = "leveldb/subclasses.rs"]
 pub(crate) mod subclasses;
 
 use declarations::{Db, Options, ReadOptions, Slice, Status, WriteBatch, WriteOptions};

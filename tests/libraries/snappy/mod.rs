@@ -1,10 +1,7 @@
 //! The `snappy` example on real files, against the library's own one-shot functions.
 
-// Only the host has libsnappy.
-#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
-
 #[expect(dead_code, reason = "the tests enter below `main`")]
-#[path = "../examples/snappy.rs"]
+#[path = "../../../examples/snappy.rs"]
 mod example;
 
 use example::{PIECE_SIZE, VecSink, compress, run, uncompress};
@@ -57,7 +54,7 @@ fn check_file(path: &Path) -> String {
 }
 
 fn repository_file(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
 }
 
 #[test]

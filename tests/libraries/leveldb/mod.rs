@@ -1,10 +1,7 @@
 //! The `leveldb` example on real databases, against a `BTreeMap`.
 
-// Only the host has LevelDB.
-#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
-
 #[expect(dead_code, reason = "the tests enter below `main`")]
-#[path = "../examples/leveldb.rs"]
+#[path = "../../../examples/leveldb/main.rs"]
 mod example;
 
 use example::{

@@ -1,8 +1,6 @@
 //! A long chain of bases builds with the default recursion limit in the order that nests rustc's
 //! queries deepest: each class before its base.
 
-#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
-
 use vtable_rt::prelude::*;
 
 /// Derives each class of the first list from that of the second.
@@ -54,8 +52,7 @@ impl C1 {
     }
 }
 
-#[test]
-fn sixty_four_classes_each_declared_before_its_base() {
+fn main() {
     let root = Owned::upcast::<C1>(Owned::new(C64::new()));
     assert_eq!(root.depth(), 64);
     assert_eq!(root.dynamic_cast::<C32>().map(|middle| direct!(middle.depth())), Some(32));

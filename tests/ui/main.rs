@@ -2,7 +2,6 @@
 
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
-#[path = "ui/mutants.rs"]
 mod mutants;
 
 use std::{fs, path::Path};
@@ -12,6 +11,7 @@ fn misuse_is_reported_as_in_the_snapshots() {
     let cases = trybuild::TestCases::new();
     // With a case that must pass, trybuild builds instead of checking. Some errors need that.
     cases.pass("tests/ui/valid.rs");
+    cases.pass("tests/ui/depth.rs");
     cases.compile_fail("tests/ui/*/*.rs");
 }
 

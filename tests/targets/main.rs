@@ -1,6 +1,6 @@
 //! What a target cannot pass is a compile error there, and only there.
 //!
-//! In `tests/targets/`, `//~ TARGET | TOKEN | TEXT` expects an error that starts at that token of its
+//! In `cases`, `//~ TARGET | TOKEN | TEXT` expects an error that starts at that token of its
 //! line and contains that text. `*` is every target.
 
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -67,7 +67,7 @@ fn expected_errors<'a>(source: &'a str, target: &str) -> Vec<(String, &'a str)> 
 }
 
 fn assert_errors_on_every_target(file: &str) {
-    let path = Path::new(ROOT).join("tests/targets").join(file);
+    let path = Path::new(ROOT).join("tests/targets/cases").join(file);
     let source = fs::read_to_string(&path).unwrap();
     for target in TARGETS {
         let (output, expected) = (check(&path, target), expected_errors(&source, target));
