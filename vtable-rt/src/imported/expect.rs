@@ -161,6 +161,7 @@ impl<T: Class> Expect<T> {
     }
 }
 
+#[inline]
 const fn same(left: &str, right: &str) -> bool {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     if left.len() != right.len() {
@@ -184,6 +185,7 @@ struct Message {
 impl Message {
     const EMPTY: Self = Self { bytes: [0; 512], length: 0 };
 
+    #[inline]
     const fn text(mut self, mut pieces: &[&str]) -> Self {
         while let [piece, rest @ ..] = pieces {
             if let Some((room, _)) =
@@ -197,11 +199,13 @@ impl Message {
         self
     }
 
+    #[inline]
     const fn number(self, value: usize) -> Self {
         let higher = if value < 10 { self } else { self.number(value / 10) };
         higher.text(&[["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"][value % 10]])
     }
 
+    #[inline]
     const fn as_str(&self) -> &str {
         match str::from_utf8(self.bytes.split_at(self.length).0) {
             Ok(text) => text,

@@ -27,6 +27,7 @@ pub enum RttiError {
 }
 
 impl fmt::Display for RttiError {
+    #[inline]
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoRtti { class } => write!(out, "this `{class}` was compiled without RTTI"),

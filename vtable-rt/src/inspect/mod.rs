@@ -14,16 +14,14 @@ pub(crate) mod name;
 #[cfg(feature = "alloc")]
 mod vtables;
 
-#[cfg(feature = "alloc")]
-pub use bases::{BaseClass, bases, cast_by_name};
-#[cfg(feature = "alloc")]
-pub use dump::dump;
-#[cfg(feature = "alloc")]
-pub use error::RttiError;
 #[cfg(feature = "std")]
 pub use find::{find_table, find_table_in};
 pub use layout::{Layout, layout};
 #[cfg(feature = "alloc")]
-pub use name::type_name;
-#[cfg(feature = "alloc")]
-pub use vtables::{Inspect, Slot, Vtable, vtables};
+pub use {
+    bases::{BaseClass, bases, cast_by_name},
+    dump::dump,
+    error::RttiError,
+    name::type_name,
+    vtables::{Inspect, Slot, Vtable, vtables},
+};

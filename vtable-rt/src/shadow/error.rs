@@ -24,6 +24,7 @@ pub enum ShadowError {
 }
 
 impl fmt::Display for ShadowError {
+    #[inline]
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Repeated { state } => write!(out, "the object already has a shadow `{state}`"),

@@ -16,6 +16,7 @@ use alloc::{
 };
 use core::{
     any::{Any, TypeId, type_name},
+    mem::ManuallyDrop,
     ptr,
     sync::atomic::{AtomicBool, Ordering},
 };
@@ -56,11 +57,12 @@ unsafe impl Send for Registry {}
 // SAFETY: as above.
 unsafe impl Sync for Registry {}
 
-static REGISTRY: RwLock<Registry> = RwLock::new(Registry {
+// rustc would otherwise generate the code that drops it, in every build of this crate.
+static REGISTRY: ManuallyDrop<RwLock<Registry>> = ManuallyDrop::new(RwLock::new(Registry {
     stacks: BTreeMap::new(),
     vptrs: BTreeSet::new(),
     tables: BTreeSet::new(),
-});
+}));
 
 #[inline]
 fn read() -> RwLockReadGuard<'static, Registry> {

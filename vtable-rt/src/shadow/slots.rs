@@ -32,6 +32,7 @@ pub struct Site {
 }
 
 impl Site {
+    #[inline]
     const fn number(&self) -> SlotNumber {
         self.class.slot_number(self.table, self.slot)
     }

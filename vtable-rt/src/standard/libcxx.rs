@@ -1,9 +1,8 @@
 //! The standard types of libc++, the library of clang and Apple, in its stable ABI (`std::__1`).
 
-use super::{Library, sealed::Internals};
+use super::{Library, holder, sealed::Internals};
 use crate::{Class, Owned, class, ctor, methods};
 use core::{
-    cell::Cell,
     ptr,
     sync::atomic::{AtomicIsize, Ordering},
 };
@@ -64,29 +63,7 @@ mod internals {
         pub unsafe fn remove_watcher(this: *mut Self);
     }
 
-    #[class(final)]
-    pub struct Holder<T: Class> {
-        #[base]
-        pub counts: Counts,
-        pub object: Cell<Option<Owned<T>>>,
-    }
-
-    #[methods]
-    impl<T: Class> Holder<T> {
-        #[overrides]
-        fn dispose(&self) {
-            self.object.take();
-        }
-        #[overrides]
-        fn deleter(&self, _type: *const ()) -> *mut () {
-            ptr::null_mut()
-        }
-        #[overrides]
-        unsafe fn destroy(this: *mut Self) {
-            // SAFETY: `share` made it, and nothing refers to it any more.
-            drop(unsafe { Owned::from_raw(this) });
-        }
-    }
+    holder!();
 }
 
 super::string_members!("_ZNSt3__112basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEE");
@@ -136,8 +113,7 @@ unsafe impl Internals for Libcxx {
     fn share<T: Class + 'static>(object: Owned<T>) -> *mut Counts {
         let shared = ctor!(Owners { owners: AtomicIsize::new(0) });
         let counts = ctor!(Counts { shared, watchers: AtomicIsize::new(0) });
-        let holder = Owned::new(ctor!(Holder<T> { counts, object: Cell::new(Some(object)) }));
-        Owned::into_raw(Owned::upcast(holder))
+        hold(counts, object)
     }
 
     #[inline]

@@ -1,9 +1,8 @@
 //! The standard types of libstdc++, the library of g++, with its default `__cxx11` strings.
 
-use super::{Library, sealed::Internals};
+use super::{Library, holder, sealed::Internals};
 use crate::{Class, Owned, class, ctor, methods};
 use core::{
-    cell::Cell,
     ptr,
     sync::atomic::{AtomicI32, Ordering},
 };
@@ -55,29 +54,7 @@ mod internals {
         fn deleter(&self, _type: *const ()) -> *mut ();
     }
 
-    #[class(final)]
-    pub struct Holder<T: Class> {
-        #[base]
-        pub counts: Counts,
-        pub object: Cell<Option<Owned<T>>>,
-    }
-
-    #[methods]
-    impl<T: Class> Holder<T> {
-        #[overrides]
-        fn dispose(&self) {
-            self.object.take();
-        }
-        #[overrides]
-        unsafe fn destroy(this: *mut Self) {
-            // SAFETY: `share` made it, and nothing refers to it any more.
-            drop(unsafe { Owned::from_raw(this) });
-        }
-        #[overrides]
-        fn deleter(&self, _type: *const ()) -> *mut () {
-            ptr::null_mut()
-        }
-    }
+    holder!();
 }
 
 super::string_members!("_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE");
@@ -119,8 +96,7 @@ unsafe impl Internals for Libstdcxx {
 
     fn share<T: Class + 'static>(object: Owned<T>) -> *mut Counts {
         let counts = ctor!(Counts { owners: AtomicI32::new(1), watchers: AtomicI32::new(1) });
-        let holder = Owned::new(ctor!(Holder<T> { counts, object: Cell::new(Some(object)) }));
-        Owned::into_raw(Owned::upcast(holder))
+        hold(counts, object)
     }
 
     #[inline]

@@ -71,6 +71,44 @@ macro_rules! aliases {
     };
 }
 
+/// Defines `hold`, given a library's abstract class `Counts`.
+macro_rules! holder {
+    () => {
+        #[class(final)]
+        struct Holder<T: Class> {
+            #[base]
+            counts: Counts,
+            object: core::cell::Cell<Option<Owned<T>>>,
+        }
+
+        #[methods]
+        impl<T: Class> Holder<T> {
+            #[overrides]
+            fn dispose(&self) {
+                self.object.take();
+            }
+            #[overrides]
+            unsafe fn destroy(this: *mut Self) {
+                // SAFETY: `hold` made it, and nothing refers to it any more.
+                drop(unsafe { Owned::from_raw(this) });
+            }
+            #[overrides]
+            fn deleter(&self, _type: *const ()) -> *mut () {
+                ptr::null_mut()
+            }
+        }
+
+        /// A block with these counts, which drops `object` after its last owner.
+        pub fn hold<T: Class + 'static>(
+            counts: impl crate::Ctor<Counts>,
+            object: Owned<T>,
+        ) -> *mut Counts {
+            let holder = ctor!(Holder<T> { counts, object: Some(object).into() });
+            Owned::into_raw(Owned::upcast(Owned::new(holder)))
+        }
+    };
+}
+
 /// Declares the members of `std::string` that both libraries export, given how its symbols start.
 macro_rules! string_members {
     ($prefix:literal) => {
@@ -119,4 +157,4 @@ macro_rules! size_code(() => { "j" });
 #[cfg(all(windows, target_pointer_width = "64"))]
 macro_rules! size_code(() => { "y" });
 
-use {aliases, size_code, string_members};
+use {aliases, holder, size_code, string_members};
