@@ -9,8 +9,8 @@ use std::{
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/workloads");
 pub const OUTPUT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/speed");
-/// The target folder of `tests/codegen`, with which it shares the build of the macros.
-pub const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/codegen");
+/// The workspace's target folder, which has a build of the macros.
+pub const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/..");
 
 /// Enough operations that what precedes a loop rounds to nothing.
 const COUNTED_OPERATIONS: u64 = 20_000;

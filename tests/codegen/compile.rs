@@ -3,9 +3,8 @@
 use crate::assembly::Assembly;
 use regex_lite::Regex;
 use std::{fs, process::Command};
+use vtable_test_support::{ROOT, cargo, run};
 
-pub const HOST: &str = "x86_64-unknown-linux-gnu";
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const OUTPUT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/codegen");
 
 pub struct Twins {
@@ -38,15 +37,10 @@ impl Twins {
 fn compile_fixture(target: &str) -> String {
     fs::create_dir_all(OUTPUT).unwrap();
     let stem = format!("{OUTPUT}/{target}");
-    let mut cargo = Command::new(env!("CARGO"));
-    if target != HOST {
-        cargo = Command::new(format!("{ROOT}/scripts/cross/run.sh"));
-        cargo.arg(target);
-    }
+    let mut cargo = cargo(target);
     cargo
-        .current_dir(ROOT)
         .args(["rustc", "--quiet", "--locked", "--release", "-p", "vtable-codegen-fixture"])
-        .args(["--target", target, "--target-dir", OUTPUT, "--", "-Ccodegen-units=1"])
+        .args(["--target", target, "--", "-Ccodegen-units=1"])
         .arg(format!("--emit=asm={stem}.s,llvm-ir={stem}.ll,obj={stem}.o"));
     if target == "i686-pc-windows-msvc" {
         // clang's only model there. Under rustc's default, a tail call loads the slot separately.
@@ -70,13 +64,4 @@ fn settings_of(ir: &str, target: &str) -> Vec<String> {
     let option = if target.starts_with("aarch64") { "-mcpu" } else { "-march" };
     let processor = format!("{option}={}", attribute("target-cpu").unwrap());
     frame_pointers.iter().map(ToString::to_string).chain([processor]).collect()
-}
-
-/// Runs a tool and returns what it printed.
-pub fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| {
-        panic!("cannot run {:?}, which scripts/test installs: {error}", command.get_program())
-    });
-    assert!(output.status.success(), "{command:?}:\n{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }

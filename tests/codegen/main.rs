@@ -9,10 +9,11 @@ mod operands;
 mod tables;
 
 use assembly::Word;
-use compile::{Twins, run};
+use compile::Twins;
 use operands::operands;
 use std::process::Command;
 use tables::{CLASSES, Entry, entry};
+use vtable_test_support::run;
 
 const EMPTY_ARGUMENT: &str = "call_empty_argument";
 
@@ -146,7 +147,7 @@ macro_rules! tests {
 
 // Where programs can run, the interop tests do the work of the two extra checks.
 targets! {
-    x86_64_linux: crate::compile::HOST => ;
+    x86_64_linux: vtable_test_support::HOST => ;
     i686_linux: "i686-unknown-linux-gnu" => ;
     aarch64_linux: "aarch64-unknown-linux-gnu" => ;
     x86_64_mingw: "x86_64-pc-windows-gnu" => ;

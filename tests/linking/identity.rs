@@ -1,21 +1,25 @@
 //! Classes of one name, in two versions of a crate and in two shared libraries.
 
-use crate::package::{LINUX, ROOT, build_folder, run};
-use std::{fs, process::Command};
+use crate::package::sources_folder;
+use std::fs;
+use vtable_test_support::{HOST, ROOT, cargo, fails, run, write_workspace};
 
 #[test]
 fn no_class_takes_the_place_of_its_namesake() {
-    let folder = build_folder().join("twins");
-    let write = |directory: &str, name: &str, version: u8, rest: &str| {
+    let folder = sources_folder().join("twins");
+    let manifest = |name: &str, version: u8, rest: &str| {
         let common = if name == "common" { "" } else { "dependencies.common.path = '../common'" };
-        let manifest = format!(
+        format!(
             "package = {{ name = '{name}', version = '{version}.0.0', edition = '2024' }}
              dependencies.vtable-rt.path = '{ROOT}/vtable-rt'
              {common}
              {rest}"
-        );
+        )
+    };
+    let write = |directory: &str, name: &str, version: u8, rest: &str| {
         fs::create_dir_all(folder.join(directory)).unwrap();
-        fs::write(folder.join(directory).join("Cargo.toml"), manifest).unwrap();
+        fs::write(folder.join(directory).join("Cargo.toml"), manifest(name, version, rest))
+            .unwrap();
     };
     let path = |file: &str| format!("path = '{ROOT}/tests/linking/twins/{file}.rs'");
     let (twin, main, clash) = (path("twin"), path("main"), path("clash"));
@@ -32,20 +36,18 @@ fn no_class_takes_the_place_of_its_namesake() {
          dependencies.old = {{ package = 'twin', path = '../old' }}
          dependencies.new = {{ package = 'twin', path = '../new' }}
          dependencies.third.path = '../third'
-         dependencies.fourth.path = '../fourth'
-         workspace = {{}}"
+         dependencies.fourth.path = '../fourth'"
     );
-    write("program", "twins", 1, &program);
-    fs::copy(format!("{ROOT}/Cargo.lock"), folder.join("program/Cargo.lock")).unwrap();
+    write_workspace(&folder.join("program"), &manifest("twins", 1, &program));
 
     let cargo = |program: &str| {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["run", "--offline", "--target", LINUX, "--bin", program]);
-        cargo.current_dir(folder.join("program")).env("CARGO_TARGET_DIR", build_folder());
+        let mut cargo = cargo(HOST);
+        cargo.args(["run", "--offline", "--target", HOST, "--bin", program]);
+        cargo.current_dir(folder.join("program"));
         cargo
     };
     assert_eq!(run(&mut cargo("twins")), "0101");
     assert_eq!(run(cargo("twins").args(["libthird.so", "libfourth.so"])), "0123401234");
-    let errors = String::from_utf8(cargo("clash").output().unwrap().stderr).unwrap();
+    let errors = fails(&mut cargo("clash"));
     assert!(errors.contains("linking with") && errors.contains("vtable for Last"), "{errors}");
 }

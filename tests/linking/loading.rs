@@ -1,8 +1,9 @@
 //! Libraries that are loaded at run time, each with its own copy of the classes and its own idea of
 //! a runtime. `loader/main.rs` makes the checks, and prints what it could check of each library.
 
-use crate::package::{LINUX, MINGW, MSVC, Package, ROOT, run};
+use crate::package::{MINGW, MSVC, Package};
 use std::process::Command;
+use vtable_test_support::{HOST, ROOT, run};
 
 fn source() -> String {
     format!("{ROOT}/tests/linking/loader/library.cpp")
@@ -31,7 +32,7 @@ const OPERATORS: &str = "static:+whole-archive=cpp";
 
 #[test]
 fn linux_starts_without_a_runtime_and_loads_each() {
-    let package = Package::new("loader_alone", LINUX);
+    let package = Package::new("loader_alone", HOST);
     let libraries = [
         library(package.gcc(), "gcc.so", &[]),
         library(package.gcc(), "gcc_private.so", &PRIVATE_RUNTIME),
@@ -45,7 +46,7 @@ fn linux_starts_without_a_runtime_and_loads_each() {
 
 #[test]
 fn linux_has_libstdcxx_and_operators_of_its_own() {
-    let package = Package::new("loader_gcc", LINUX);
+    let package = Package::new("loader_gcc", HOST);
     package.archive(package.gcc(), "loader/operators.cpp");
     let libraries = ["one.so", "two.so"].map(|file| library(package.gcc(), file, &[]));
     assert_eq!(load(&package, &[OPERATORS, "stdc++"], &libraries), "rtti rtti ");
@@ -54,7 +55,7 @@ fn linux_has_libstdcxx_and_operators_of_its_own() {
 
 #[test]
 fn linux_has_libcxx_and_exports_no_type_names() {
-    let package = Package::new("loader_clang", LINUX);
+    let package = Package::new("loader_clang", HOST);
     package.archive(clang(&package), "loader/operators.cpp");
     let libraries = ["one.so", "two.so"].map(|file| library(clang(&package), file, &[]));
     assert_eq!(load(&package, &[OPERATORS, "c++"], &libraries), "rtti rtti ");
@@ -84,7 +85,7 @@ fn msvc_links_one_dll_and_loads_another_without_rtti() {
 
 #[test]
 fn a_cast_forgets_a_library_that_another_has_replaced() {
-    let package = Package::new("reloaded", LINUX);
+    let package = Package::new("reloaded", HOST);
     let source = format!("{ROOT}/tests/linking/program/reloaded.cpp");
     let builds = [("./near.so", "Side", "Else"), ("./away.so", "Else", "Side")];
     let libraries = builds.map(|(file, second, third)| {

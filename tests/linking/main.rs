@@ -7,8 +7,8 @@ mod package;
 mod shadows;
 mod standard;
 
-use package::{LINUX, MINGW, Package, ROOT, run};
-use std::os::unix::process::ExitStatusExt;
+use package::{MINGW, Package};
+use vtable_test_support::{HOST, ROOT, aborts, fails, run};
 
 /// How the program gets its C++ half.
 enum Cpp {
@@ -38,24 +38,22 @@ fn imports_runtime(name: &'static str, target: &'static str, cpp: Cpp) -> bool {
 
 #[test]
 fn inheriting_from_a_table_that_nothing_defines_is_a_link_error() {
-    let mut cargo = Package::new("missing", LINUX).cargo_run("program/missing.rs", &[]);
-    let errors = String::from_utf8(cargo.output().unwrap().stderr).unwrap();
+    let mut cargo = Package::new("missing", HOST).cargo_run("program/missing.rs", &[]);
+    let errors = fails(&mut cargo);
     assert!(errors.contains("linking with") && errors.contains("vtable for Hidden"), "{errors}");
 }
 
 #[test]
 fn a_library_without_rtti_runs_a_subclass_and_never_sees_its_panic() {
-    let package = Package::new("bare", LINUX);
+    let package = Package::new("bare", HOST);
     let mut compiler = package.gcc();
     compiler.arg("-fno-rtti");
     package.archive(compiler, "program/bare.cpp");
     let mut cargo = package.cargo_run("program/bare.rs", &["static=cpp", "stdc++"]);
     assert_eq!(run(&mut cargo), "102");
 
-    const SIGABRT: i32 = 6;
-    let failed = cargo.args(["--", "panic"]).output().unwrap();
-    let errors = String::from_utf8_lossy(&failed.stderr);
-    assert_eq!((failed.status.signal(), &*failed.stdout), (Some(SIGABRT), &[][..]), "{errors}");
+    let (printed, errors) = aborts(cargo.args(["--", "panic"]));
+    assert_eq!(printed, "");
     assert!(errors.contains("too many") && errors.contains("panic in Doubler::item"), "{errors}");
 }
 
@@ -64,12 +62,12 @@ const STATIC: Cpp = Cpp::WithRuntime("static:-bundle=stdc++");
 
 #[test]
 fn linux_with_a_shared_runtime() {
-    assert!(imports_runtime("linux_shared", LINUX, SHARED));
+    assert!(imports_runtime("linux_shared", HOST, SHARED));
 }
 
 #[test]
 fn linux_with_a_static_runtime() {
-    assert!(!imports_runtime("linux_static", LINUX, STATIC));
+    assert!(!imports_runtime("linux_static", HOST, STATIC));
 }
 
 #[test]

@@ -5,20 +5,12 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
 };
+use vtable_test_support::{HOST, ROOT, cargo, run, target_folder, write_workspace};
 
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-pub const LINUX: &str = "x86_64-unknown-linux-gnu";
 pub const MINGW: &str = "x86_64-pc-windows-gnu";
 pub const MSVC: &str = "x86_64-pc-windows-msvc";
 
-#[track_caller]
-pub fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).into_owned()
-}
-
-pub fn build_folder() -> PathBuf {
+pub fn sources_folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("linking")
 }
 
@@ -31,7 +23,7 @@ pub struct Package {
 
 impl Package {
     pub fn new(name: &'static str, target: &'static str) -> Self {
-        let folder = build_folder().join(name);
+        let folder = sources_folder().join(name);
         fs::create_dir_all(&folder).unwrap();
         Self { name, target, folder, edition: "2024" }
     }
@@ -70,27 +62,21 @@ impl Package {
             "package = {{ name = '{name}', edition = '{edition}' }}
              bin = [{{ name = '{name}', path = '{ROOT}/tests/linking/{main}' }}]
              dependencies.vtable-rt.path = '{ROOT}/vtable-rt'
-             features = {{ cpp = [], default = [{features}] }}
-             workspace = {{}}"
+             features = {{ cpp = [], default = [{features}] }}"
         );
+        write_workspace(folder, &manifest);
         fs::write(folder.join("build.rs"), format!("fn main() {{ println!({directives:?}) }}"))
             .unwrap();
-        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-        fs::copy(format!("{ROOT}/Cargo.lock"), folder.join("Cargo.lock")).unwrap();
 
-        let (cargo, arguments) = match *target {
-            LINUX => (env!("CARGO").into(), vec!["run", "--target", target]),
-            _ => (format!("{ROOT}/scripts/cross/run.sh"), vec![*target, "run"]),
-        };
-        let mut cargo = self.command(&cargo);
-        cargo.args(arguments).arg("--offline").env("CARGO_TARGET_DIR", build_folder());
+        let mut cargo = cargo(target);
+        cargo.args(["run", "--offline", "--target", target]).current_dir(folder);
         cargo
     }
 
     /// Whether the program, once built, names this shared library.
     pub fn imports(&self, library: &str) -> bool {
-        let suffix = if self.target == LINUX { "" } else { ".exe" };
+        let suffix = if self.target == HOST { "" } else { ".exe" };
         let program = format!("{}/debug/{}{suffix}", self.target, self.name);
-        run(Command::new("objdump").arg("-p").arg(build_folder().join(program))).contains(library)
+        run(Command::new("objdump").arg("-p").arg(target_folder().join(program))).contains(library)
     }
 }

@@ -1,7 +1,8 @@
 //! Shadows and RTTI in a library that is stripped and exports no class.
 
-use crate::package::{LINUX, Package, ROOT, run};
-use std::{os::unix::process::ExitStatusExt, process::Command};
+use crate::package::Package;
+use std::process::Command;
+use vtable_test_support::{HOST, ROOT, aborts, run};
 
 const NAME: &str = "shadow_mod";
 
@@ -25,7 +26,7 @@ fn program(package: &Package, library: &str, calls: usize) -> Command {
 /// One test, because its parts share a package.
 #[test]
 fn a_stripped_library_is_searched_and_shadowed() {
-    let package = Package::new(NAME, LINUX);
+    let package = Package::new(NAME, HOST);
     build(package.gcc(), "gcc.so", &["-fno-devirtualize-speculatively"]);
     build(package.command("clang++-19"), "clang.so", &["-stdlib=libc++"]);
     build(package.gcc(), "bare.so", &["-fno-rtti", "-Wl,-z,norelro,-z,noseparate-code"]);
@@ -43,10 +44,7 @@ fn a_stripped_library_is_searched_and_shadowed() {
 }
 
 fn a_panic_aborts_before_it_reaches_cpp(package: &Package) {
-    const SIGABRT: i32 = 6;
-    let failed = program(package, "gcc.so", 13).output().unwrap();
-    let errors = String::from_utf8_lossy(&failed.stderr);
-    assert_eq!(failed.status.signal(), Some(SIGABRT), "{errors}");
+    let (_, errors) = aborts(&mut program(package, "gcc.so", 13));
     assert!(errors.contains("unlucky") && errors.contains("panic in host::Actor::hit"), "{errors}");
 }
 

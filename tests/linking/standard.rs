@@ -1,9 +1,10 @@
 //! The standard types link only with the library that they come from.
 
-use crate::package::{LINUX, Package, run};
+use crate::package::Package;
+use vtable_test_support::{HOST, fails, run};
 
 fn check(name: &'static str, linked: &str, other: &str, wrong_types: &[&str], missing: &str) {
-    let package = Package::new(name, LINUX).with_edition("2021");
+    let package = Package::new(name, HOST).with_edition("2021");
     let cargo = |library: &str, used: &str| {
         let mut cargo = package.cargo_run("program/standard.rs", &[linked]);
         cargo.env("LIBRARY", library).env("TYPE", used);
@@ -11,7 +12,7 @@ fn check(name: &'static str, linked: &str, other: &str, wrong_types: &[&str], mi
     };
     assert_eq!(run(&mut cargo(linked, "all")), "\"x\" text view true 1");
     for used in wrong_types {
-        let errors = String::from_utf8(cargo(other, used).output().unwrap().stderr).unwrap();
+        let errors = fails(&mut cargo(other, used));
         assert!(errors.contains("linking with") && errors.contains(missing), "{used}: {errors}");
     }
 }

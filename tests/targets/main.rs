@@ -6,8 +6,8 @@
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
 use std::{fs, path::Path, process::Command};
+use vtable_test_support::{ROOT, cargo, write_workspace};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const TARGETS: [&str; 8] = [
     "x86_64-pc-windows-msvc",
     "i686-pc-windows-msvc",
@@ -26,25 +26,16 @@ fn errors_of(command: &mut Command) -> String {
 
 /// Runs `cargo check` for a target on a crate whose only file is `source`.
 fn check(source: &Path, target: &str) -> String {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("targets");
     let name = source.file_stem().unwrap().to_str().unwrap();
-    let folder = scratch.join(name);
-    fs::create_dir_all(&folder).unwrap();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("targets").join(name);
     let manifest = format!(
-        "package = {{ name = {name:?}, edition = '2024' }}\n\
-         lib.path = {source:?}\n\
-         dependencies.vtable-rt = {{ path = {:?}, default-features = false }}\n\
-         [workspace]\n",
-        Path::new(ROOT).join("vtable-rt"),
+        "package = {{ name = {name:?}, edition = '2024' }}
+         lib.path = {source:?}
+         dependencies.vtable-rt = {{ path = '{ROOT}/vtable-rt', default-features = false }}"
     );
-    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-    fs::copy(Path::new(ROOT).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
-    errors_of(
-        Command::new(Path::new(ROOT).join("scripts/cross/run.sh"))
-            .args([target, "check", "--offline", "--message-format=short", "--color=never"])
-            .env("CARGO_TARGET_DIR", scratch.join("target"))
-            .current_dir(folder),
-    )
+    write_workspace(&folder, &manifest);
+    let options = ["--offline", "--message-format=short", "--color=never"];
+    errors_of(cargo(target).arg("check").args(options).current_dir(folder))
 }
 
 /// The `line:column` and text of each error that the source expects on a target.

@@ -9,6 +9,7 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
 };
+use vtable_test_support::{HOST, cargo, run};
 
 const MUTANTS: usize = 400;
 /// Each `// ---` starts a group of classes that depends on no other.
@@ -75,12 +76,8 @@ fn mutate(mut tokens: Vec<&str>, random: &mut Rng) -> String {
 }
 
 fn runtime_library() -> PathBuf {
-    let build = Command::new(env!("CARGO"))
-        .args(["build", "--offline", "--package=vtable-rt", "--message-format=json"])
-        .output()
-        .unwrap();
-    assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
-    let artifacts = String::from_utf8(build.stdout).unwrap();
+    let build = ["build", "--offline", "--package=vtable-rt", "--message-format=json"];
+    let artifacts = run(cargo(HOST).args(build));
     Regex::new(r#"[^"]*/libvtable_rt\.rlib"#).unwrap().find(&artifacts).unwrap().as_str().into()
 }
 

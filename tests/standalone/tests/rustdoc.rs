@@ -1,6 +1,7 @@
 //! What rustdoc makes of classes.
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
+use vtable_test_support::{HOST, cargo, run, target_folder};
 
 /// The words of a page's body, without markup.
 fn text_of(page: &Path) -> String {
@@ -16,14 +17,8 @@ fn all_text(folder: &Path) -> String {
 
 #[test]
 fn pages_show_bases_and_virtual_methods_and_no_plumbing() {
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    let build = Command::new(env!("CARGO"))
-        .args(["doc", "--offline", "--no-deps", "--lib", "--target-dir"])
-        .arg(target)
-        .output()
-        .unwrap();
-    assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
-    let pages = target.join("doc/vtable_standalone");
+    run(cargo(HOST).args(["doc", "--offline", "--no-deps", "--lib", "-p", "vtable-standalone"]));
+    let pages = target_folder().join("doc/vtable_standalone");
 
     for (class, phrase) in [
         ("Device", "Pure virtual.\nThe next byte."),
