@@ -1,4 +1,4 @@
-// Classes of which tests/interop/partial declares only a few members.
+// Classes of which ../partial declares only a few members.
 #include "journal.h"
 #include <cstring>
 #include <new>

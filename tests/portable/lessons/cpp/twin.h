@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <typeinfo>
 
-#include "../../../examples/cpp/console.h"
+#include "../../../../examples/cpp/console.h"
 
 #ifdef __clang__
 #define UNCHECKED_VPTR __attribute__((no_sanitize("vptr")))

@@ -7,23 +7,23 @@
 #[macro_use]
 mod transcript;
 
-#[path = "../../examples/com.rs"]
+#[path = "../../../examples/com.rs"]
 mod com;
-#[path = "../../examples/diamond.rs"]
+#[path = "../../../examples/diamond.rs"]
 mod diamond;
-#[path = "../../examples/lifecycle.rs"]
+#[path = "../../../examples/lifecycle.rs"]
 mod lifecycle;
-#[path = "../../examples/multiple_tables.rs"]
+#[path = "../../../examples/multiple_tables.rs"]
 mod multiple_tables;
-#[path = "../../examples/plain_inheritance.rs"]
+#[path = "../../../examples/plain_inheritance.rs"]
 mod plain_inheritance;
-#[path = "../../examples/point.rs"]
+#[path = "../../../examples/point.rs"]
 mod point;
-#[path = "../../examples/same_index.rs"]
+#[path = "../../../examples/same_index.rs"]
 mod same_index;
-#[path = "../../examples/single_table.rs"]
+#[path = "../../../examples/single_table.rs"]
 mod single_table;
-#[path = "../../examples/tour.rs"]
+#[path = "../../../examples/tour.rs"]
 mod tour;
 
 use transcript::assert_shows;
