@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use vtable_import::Import;
@@ -41,7 +40,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    point_to_libclang();
     let mut import = Import::new(&args.header).clang_args(&args.clang_args);
     import = args.class.iter().fold(import, Import::class);
     import = args.opaque.iter().fold(import, Import::opaque);
@@ -81,18 +79,4 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         (None, None) => write_rust()?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Left to itself, `clang-sys` searches all of `/usr/lib`, which takes longer than most headers do.
-/// Debian and Ubuntu keep each version of LLVM in a folder of its own, so this names the newest.
-fn point_to_libclang() {
-    let folders = fs::read_dir("/usr/lib").into_iter().flatten().flatten();
-    let libraries = folders.filter_map(|folder| {
-        let version: u32 = folder.file_name().to_str()?.strip_prefix("llvm-")?.parse().ok()?;
-        Some((version, folder.path().join("lib/libclang.so"))).filter(|(_, path)| path.exists())
-    });
-    if let (None, Some((_, path))) = (env::var_os("LIBCLANG_PATH"), libraries.max()) {
-        // SAFETY: the program has started no thread yet.
-        unsafe { env::set_var("LIBCLANG_PATH", path) };
-    }
 }

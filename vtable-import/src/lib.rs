@@ -22,6 +22,7 @@ mod check;
 mod error;
 mod expectation;
 mod model;
+mod naming;
 mod rust;
 mod shim;
 
@@ -183,11 +184,4 @@ impl Import {
             _ => Ok(()),
         }
     }
-}
-
-/// FNV-1a. It ends up in names, which must not change with the compiler.
-fn stable_hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
 }

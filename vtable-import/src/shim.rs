@@ -10,6 +10,7 @@ use crate::{
         type_of,
     },
     model::Model,
+    naming::stable_hash,
 };
 use clang::{Entity, EntityKind};
 use std::path::{Path, PathBuf};
@@ -180,7 +181,7 @@ impl Shim {
         let (includes, keepers) =
             (headers.iter().map(include).collect::<String>(), self.keepers.join("\n"));
         // Several shims may meet in one program.
-        let namespace = format!("vtable_shim_{:016x}", crate::stable_hash(&keepers));
+        let namespace = format!("vtable_shim_{:016x}", stable_hash(&keepers));
         (!self.is_empty()).then(|| {
             format!(
                 "// Written by vtable-import. It emits the inline functions that the Rust declarations call.\n\

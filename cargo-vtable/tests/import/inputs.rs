@@ -60,7 +60,7 @@ fn a_missing_libclang_says_what_to_install() {
     let project = Project::new(HEADER);
     let message =
         fails(project.tool("a.h --class Listener").env("LIBCLANG_PATH", project.path("")));
-    assert_has(&message, &["cannot load libclang", "apt install libclang-dev"]);
+    assert_has(&message, &["cannot load libclang", "apt install libclang-19-dev"]);
 }
 
 #[test]

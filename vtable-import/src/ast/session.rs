@@ -1,11 +1,11 @@
-//! Loads libclang and parses the headers.
+//! Parses the headers, and then the probes.
 
-use super::{Ast, arguments, catalog::Catalog, dumps::Dumps, probes::Probes};
+use super::{Ast, arguments, catalog::Catalog, dumps::Dumps, libclang, probes::Probes};
 use crate::{
     Import,
     error::{Error, Result},
 };
-use clang::{Clang, Index, TranslationUnit, Unsaved, diagnostic::Severity};
+use clang::{Index, TranslationUnit, Unsaved, diagnostic::Severity};
 use std::{
     collections::BTreeSet,
     fs,
@@ -15,11 +15,6 @@ use std::{
 
 /// Each round of probes uncovers one more level of template instances.
 const MAX_ROUNDS: usize = 64;
-/// `clang_Cursor_getTemplateArgumentKind` learnt about classes in this version.
-const OLDEST_LIBCLANG: u32 = 16;
-const INSTALL: &str = "install it (Debian and Ubuntu: `apt install libclang-dev`; Fedora: `dnf \
-    install clang-devel`; macOS: `xcode-select --install`; Windows: `winget install LLVM.LLVM`), or \
-    set LIBCLANG_PATH to its folder";
 
 /// Parses the headers and calls `read`, again with more probes for as long as it returns `None`.
 /// Also returns the files that clang read, and the arguments that the headers need.
@@ -31,7 +26,7 @@ pub fn read<T>(
     // The `clang` crate allows one instance, and there is one standard output to capture.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-    let clang = load()?;
+    let clang = libclang::load()?;
     let index = Index::new(&clang, false, false);
     let scratch = tempfile::tempdir().map_err(Error::file("write to", &std::env::temp_dir()))?;
     let (included, saved) = (scratch.path().join("included"), scratch.path().join("headers.pch"));
@@ -70,24 +65,6 @@ pub fn read<T>(
     Err(Error::new(format!(
         "template instances lead to more instances over {MAX_ROUNDS} levels; make one of them opaque"
     )))
-}
-
-fn load() -> Result<Clang> {
-    // After one failure, the `clang` crate only says that an instance exists.
-    static FAILURE: Mutex<Option<String>> = Mutex::new(None);
-    let mut failure = FAILURE.lock().unwrap_or_else(PoisonError::into_inner);
-    let clang = Clang::new().map_err(|cause| {
-        let cause = failure.get_or_insert(cause);
-        Error::new(format!("cannot load libclang; {INSTALL}\n{cause}"))
-    })?;
-    let version = clang::get_version();
-    let major = version.split("version ").nth(1).and_then(|rest| rest.split('.').next());
-    if major.and_then(|major| major.parse().ok()).is_some_and(|major: u32| major < OLDEST_LIBCLANG)
-    {
-        let needed = format!("libclang {OLDEST_LIBCLANG} or later is needed");
-        return Err(Error::new(format!("found {version}, but {needed}; {INSTALL}")));
-    }
-    Ok(clang)
 }
 
 pub fn text(path: &Path) -> Result<&str> {

@@ -1,6 +1,6 @@
 //! Decides the conditions of `cfg` and `cfg_attr` that depend on the target alone.
 
-use super::declared::{group, is_punct, name};
+use super::tokens::{group, is_punct, name};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use vtable_abi::{Abi, Arch, Os, Target};
 

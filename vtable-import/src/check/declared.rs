@@ -2,6 +2,7 @@
 //!
 //! It walks tokens, since a method without a body is not Rust to a parser.
 
+use super::tokens::{group, is_punct, name};
 use crate::error::{Error, Result};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::{collections::BTreeMap, fs, path::Path};
@@ -85,21 +86,6 @@ impl Item {
         let colon = self.tokens.iter().position(|token| is_punct(token, ':'))?;
         let ty: TokenStream = self.tokens[colon + 1..].iter().cloned().collect();
         Some((self.tokens[..colon].iter().rev().find_map(name)?, ty.to_string()))
-    }
-}
-
-pub fn name(token: &TokenTree) -> Option<String> {
-    matches!(token, TokenTree::Ident(_)).then(|| token.to_string().trim_start_matches("r#").into())
-}
-
-pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
-}
-
-pub fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
-    match token {
-        TokenTree::Group(group) if group.delimiter() == delimiter => Some(group),
-        _ => None,
     }
 }
 

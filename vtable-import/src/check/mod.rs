@@ -5,10 +5,11 @@
 
 mod cfg;
 mod declared;
+mod tokens;
 mod types;
 
 use crate::{
-    ast::{fields, is_function, names::spelled, record_of, type_of},
+    ast::{fields, is_function, is_override, names::spelled, record_of, type_of},
     error::{Error, Result},
     expectation::Expectation,
     model::{
@@ -200,9 +201,7 @@ impl<'tu> Check<'_, 'tu> {
                 Err(problem) => self.problems.push(problem),
             }
         }
-        let is_new =
-            |it: &&Entity<'_>| it.get_overridden_methods().is_none_or(|all| all.is_empty());
-        for missing in unmatched.iter().filter(is_new).filter(|_| !self.rust.is_partial) {
+        for missing in unmatched.iter().filter(|it| !is_override(**it) && !self.rust.is_partial) {
             let name = missing.get_display_name().unwrap_or_default();
             self.problems.push(format!("the virtual method `{name}` is missing"));
         }

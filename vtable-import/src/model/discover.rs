@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     ast::{
-        Ast, fields, is_accessible, is_deleted, is_function, names, objects_in, record_of,
-        template_of, type_of,
+        Ast, fields, is_accessible, is_deleted, is_destructor, is_function, names, objects_in,
+        record_of, template_of, type_of,
     },
     error::{Error, Result},
 };
@@ -111,7 +111,7 @@ impl<'tu> Search<'_, 'tu> {
                 Some(_) => ast.instance(class).and_then(|it| it.destructor).into_iter().collect(),
                 None => ast.declared(class).to_vec(),
             };
-            record.members.retain(|member| member.get_kind() == EntityKind::Destructor);
+            record.members.retain(|member| is_destructor(*member));
             return Form::Sealed;
         }
         let members = if level == Level::Data { Some(Vec::new()) } else { ast.members(class) };

@@ -1,8 +1,8 @@
 //! The classes to import, and the form that each takes in Rust.
 
 mod discover;
+mod families;
 mod forms;
-mod naming;
 mod numbers;
 pub mod parts;
 pub mod standard;
@@ -12,7 +12,7 @@ use crate::{
     error::Result,
 };
 use clang::Entity;
-pub use naming::{MethodName, type_words};
+pub use families::MethodName;
 use std::collections::HashMap;
 
 pub struct Model<'a, 'tu> {
@@ -81,7 +81,7 @@ impl<'a, 'tu> Model<'a, 'tu> {
         };
         model.read_numbers()?;
         model.choose_forms();
-        model.names = naming::method_names(&model);
+        model.names = families::method_names(&model);
         Ok(Some(model))
     }
 

@@ -4,12 +4,13 @@ use super::{Form, Model};
 use crate::{
     ast::{
         dumps::{key, print_indices},
+        is_destructor, is_override,
         names::{name, spelled},
         type_of,
     },
     error::{Error, Result},
 };
-use clang::{Entity, EntityKind, RefQualifier};
+use clang::{Entity, RefQualifier};
 use vtable_abi::Abi;
 
 impl<'tu> Model<'_, 'tu> {
@@ -19,8 +20,7 @@ impl<'tu> Model<'_, 'tu> {
         for &class in &classes {
             _ = type_of(class).get_sizeof();
             let mut members = self[class].members.iter().copied();
-            let is_method = |it: &Entity<'_>| it.get_kind() != EntityKind::Destructor;
-            if let Some(method) = members.find(|it| it.is_virtual_method() && is_method(it)) {
+            if let Some(method) = members.find(|it| it.is_virtual_method() && !is_destructor(*it)) {
                 print_indices(method);
                 printed.push(class);
             }
@@ -75,9 +75,7 @@ impl<'tu> Model<'_, 'tu> {
             return None;
         }
         // Without indices, its only virtual method is a destructor.
-        let is_new = |it: &Entity<'_>| {
-            it.is_virtual_method() && it.get_overridden_methods().is_none_or(|all| all.is_empty())
-        };
+        let is_new = |it: &Entity<'_>| it.is_virtual_method() && !is_override(*it);
         let added = usize::from(record.members.iter().any(is_new)) * if is_itanium { 2 } else { 1 };
         Some(end.map_or(inherited + added, |end| inherited.max(*end)))
     }
@@ -85,7 +83,7 @@ impl<'tu> Model<'_, 'tu> {
 
 /// Finds the method among rows such as `int ns::Box<int>::get(T) const [T = int]`.
 fn index_of(method: Entity<'_>, rows: &[(usize, String)]) -> Option<usize> {
-    if method.get_kind() == EntityKind::Destructor {
+    if is_destructor(method) {
         return rows.iter().find(|(_, row)| row.contains("::~")).map(|row| row.0);
     }
     let start = format!("::{}(", method.get_name()?);

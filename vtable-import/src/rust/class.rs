@@ -4,17 +4,18 @@ use super::{
     Writer, attribute,
     docs::docs,
     fields::{Field, base_field},
-    modules::{foreign, unique},
-    simple::derive,
+    items::derive,
+    marks::foreign,
     types::opaque_bytes,
 };
 use crate::{
-    ast::{has_child, names, type_of},
+    ast::{has_child, is_destructor, names, type_of},
     expectation::Expectation,
     model::{
         Form,
         parts::{Part, measure},
     },
+    naming::unique,
 };
 use clang::{Entity, EntityKind};
 use std::collections::BTreeSet;
@@ -110,9 +111,8 @@ impl<'tu> Writer<'_, 'tu> {
             && !record.is_dynamic
             && !traits.is_trivial()
             && measure(type_of(class)).0 <= 16;
-        let is_destructor = |member: &Entity<'_>| member.get_kind() == EntityKind::Destructor;
         let has_structors =
-            ast.declares_constructors(class) || record.members.iter().any(is_destructor);
+            ast.declares_constructors(class) || record.members.iter().any(|it| is_destructor(*it));
         let flags = [
             ("unsafe(extern)", true),
             ("struct", class.get_kind() == EntityKind::StructDecl),

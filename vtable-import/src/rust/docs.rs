@@ -1,6 +1,14 @@
 //! C++ comments as Rust doc comments. They stay text: no part becomes a doctest, a link or HTML.
 
+use super::INDENT;
+use crate::ast::is_protected;
 use clang::Entity;
+
+/// A member's comment, and what its declaration in Rust cannot say.
+pub fn member_docs(member: Entity<'_>) -> String {
+    let note = is_protected(member).then(|| "Protected in C++: for subclasses only.".to_owned());
+    docs(INDENT, member, note.as_slice())
+}
 
 /// The entity's comment and then `notes`, each a paragraph of Markdown.
 pub fn docs(indent: &str, entity: Entity<'_>, notes: &[String]) -> String {

@@ -1,20 +1,18 @@
-//! Fields, and the accessors of bit-fields.
+//! The fields of a class or a plain struct.
 
 use super::{
     Writer,
-    docs::docs,
-    modules::{class_name, foreign, identifier, unique, variable},
-    types::{builtin, is_reference, is_signed, opaque_bytes, void_pointer},
+    docs::member_docs,
+    marks::foreign,
+    types::{is_reference, opaque_bytes, void_pointer},
 };
 use crate::{
-    ast::{is_accessible, is_protected, names, objects_in, type_of},
-    model::parts::{Part, Placed, bit_offset},
+    ast::{is_accessible, names, objects_in, type_of},
+    model::parts::{Part, Placed},
+    naming::{class_name, snake, unique},
 };
 use clang::{Entity, EntityKind, TypeKind};
-use heck::ToSnakeCase;
 use std::collections::BTreeSet;
-
-pub const PROTECTED: &str = "Protected in C++: for subclasses only.";
 
 /// How a field lets C++ change it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,9 +40,7 @@ impl<'tu> Field<'tu> {
     }
 
     pub fn declaration(&self) -> String {
-        let notes = |field| Vec::from_iter(is_protected(field).then(|| PROTECTED.to_owned()));
-        let docs =
-            self.entity().map(|field| docs("    ", field, &notes(field))).unwrap_or_default();
+        let docs = self.entity().map(member_docs).unwrap_or_default();
         format!(
             "{docs}    {}{}: {},\n",
             if self.is_public { "pub " } else { "" },
@@ -74,7 +70,7 @@ impl Wrapper {
 }
 
 pub fn base_field(base: Entity<'_>) -> String {
-    identifier(names::name(base).unwrap_or_else(|| class_name(base)).to_snake_case())
+    snake(&names::name(base).unwrap_or_else(|| class_name(base)))
 }
 
 impl<'tu> Writer<'_, 'tu> {
@@ -91,9 +87,8 @@ impl<'tu> Writer<'_, 'tu> {
         taken: &mut BTreeSet<String>,
     ) -> Field<'tu> {
         let Placed { size, align, .. } = placed;
-        let own_name = |field: Entity<'_>| {
-            identifier(names::name(field).unwrap_or("anonymous".into()).to_snake_case())
-        };
+        let own_name =
+            |field: Entity<'_>| snake(names::name(field).as_deref().unwrap_or("anonymous"));
         let cell = if self.model.is_value(class) { Wrapper::None } else { Wrapper::Cell };
         let bytes = || format!("{}<[u8; {size}]>", foreign("core::mem::MaybeUninit"));
         let (name, is_public, wrapper, mut ty) = match placed.part {
@@ -190,66 +185,5 @@ impl<'tu> Writer<'_, 'tu> {
             Wrapper::None
         };
         (wrapper, rust)
-    }
-
-    /// A getter and a setter for each bit-field. `taken` holds the names of the methods.
-    pub fn bit_accessors(
-        &mut self,
-        class: Entity<'tu>,
-        fields: &[Field<'tu>],
-        taken: &mut BTreeSet<String>,
-    ) -> Vec<String> {
-        let mut accessors = Vec::new();
-        for storage in fields.iter().filter(|_| class.get_kind() != EntityKind::UnionDecl) {
-            let (Part::Bits(run), Some(bits)) = (&storage.placed.part, storage.read()) else {
-                continue;
-            };
-            for &field in run
-                .iter()
-                .filter(|it| is_accessible(**it) && self.is_copy(type_of(**it)))
-                .collect::<Vec<_>>()
-            {
-                let (Some(name), Some(width)) = (names::name(field), field.get_bit_field_width())
-                else {
-                    continue;
-                };
-                let (ty, start) = (type_of(field), bit_offset(field) - 8 * storage.placed.offset);
-                let range = format!("{start}..{}", start + width.min(64));
-                let underlying = ty
-                    .get_canonical_type()
-                    .get_declaration()
-                    .and_then(|it| it.get_enum_underlying_type());
-                let number = builtin(underlying.unwrap_or(ty)).unwrap_or_default();
-                let mut value = format!(
-                    "{bits}.{}({range})",
-                    if is_signed(ty) { "signed" } else { "unsigned" }
-                );
-                value += &if number == "bool" { " != 0".into() } else { format!(" as {number}") };
-                let (rust, mut given) = (self.stored(ty), variable("value"));
-                let parameter = format!("{given}: {rust}");
-                if underlying.is_some() {
-                    (value, given) = (
-                        format!("{}({value})", self.stored(ty.get_canonical_type())),
-                        given + ".0",
-                    );
-                }
-                let changed = format!("{bits}.with({range}, {given} as u64)");
-                let (receiver, store) = match storage.wrapper {
-                    Wrapper::None => ("&mut self", format!("{bits} = {changed}")),
-                    _ => ("&self", format!("self.{}.set({changed})", storage.name)),
-                };
-                let name = name.to_snake_case();
-                let [getter, setter] =
-                    [identifier(name.clone()), format!("set_{name}")].map(|it| unique(taken, it));
-                let docs = docs("    ", field, &[]);
-                accessors.push(format!(
-                    "{docs}    pub fn {getter}(&self) -> {rust} {{\n        {value}\n    }}\n"
-                ));
-                if !ty.get_canonical_type().is_const_qualified() {
-                    accessors.push(format!("    pub fn {setter}({receiver}, {parameter}) {{\n        {store};\n    }}\n"));
-                }
-            }
-        }
-        accessors
     }
 }

@@ -1,10 +1,6 @@
 //! One function of a `#[methods]` block, as text.
 
-use super::{attribute, fields::PROTECTED, list};
-use crate::ast::is_protected;
-use clang::Entity;
-
-pub const INDENT: &str = "    ";
+use super::{INDENT, attribute, list};
 
 /// Where a function's body comes from.
 pub enum Source {
@@ -51,8 +47,4 @@ impl Function {
         let head = format!("{public}{unsafety}fn {name}");
         text + list(INDENT, &head, &self.parameters, &result).trim_end() + &end + "\n"
     }
-}
-
-pub fn protection_note(member: Entity<'_>) -> Vec<String> {
-    Vec::from_iter(is_protected(member).then(|| PROTECTED.to_owned()))
 }

@@ -3,17 +3,17 @@
 use super::{
     Writer,
     class::Owner,
-    docs::docs,
+    docs::member_docs,
     fields::Field,
-    function::{Function, Source, protection_note},
-    modules::foreign,
-    types::Refusal,
+    function::{Function, Source},
+    marks::foreign,
+    signature::Refusal,
 };
 use crate::{
     ast::{
         bodies::{Body, simple_body},
-        has_initialiser, is_accessible, is_deleted, is_protected, names, objects_in, parameters,
-        type_of,
+        has_initialiser, is_accessible, is_deleted, is_destructor, is_protected, may_use, names,
+        objects_in, parameters, type_of,
     },
     model::{Form, Level, parts::Part},
 };
@@ -114,7 +114,7 @@ impl<'tu> Writer<'_, 'tu> {
         };
         match record.members.iter().find(is_new) {
             Some(&declared) => {
-                self.may_use(class, declared)
+                may_use(class, declared)
                     && !is_deleted(declared)
                     && !declared.is_variadic()
                     && (!declared.is_defaulted() || ast.can_generate_default(class))
@@ -208,7 +208,7 @@ impl<'tu> Writer<'_, 'tu> {
                 || types.any(|ty| {
                     !self.is_copy(ty) && ty.get_canonical_type().get_kind() != clang::TypeKind::Void
                 });
-            let is_hidden = !self.may_use(class, *method)
+            let is_hidden = !may_use(class, *method)
                 && self.model.ast.is_inline(*method)
                 && !does_nothing(*method);
             is_forwarded || is_hidden || is_deleted(*method)
@@ -233,9 +233,8 @@ impl<'tu> Writer<'_, 'tu> {
         {
             return None;
         }
-        let is_virtual_destructor = |member: &Entity<'_>| {
-            member.get_kind() == EntityKind::Destructor && member.is_virtual_method()
-        };
+        let is_virtual_destructor =
+            |member: &Entity<'_>| is_destructor(*member) && member.is_virtual_method();
         let overrides = model
             .ancestors(class)
             .iter()
@@ -267,7 +266,7 @@ impl<'tu> Writer<'_, 'tu> {
             "method"
         };
         let function = Function {
-            docs: declared.map(|own| docs("    ", own, &protection_note(own))).unwrap_or_default(),
+            docs: declared.map(member_docs).unwrap_or_default(),
             attribute: (mark, options.map(|flag| flag.0.into()).collect()),
             is_public: false,
             is_unsafe: false,

@@ -1,27 +1,34 @@
 //! Writes the Rust declarations.
 
+mod bit_fields;
 mod class;
 mod docs;
 mod fields;
 mod function;
+mod items;
 mod lifecycle;
+mod literals;
+mod marks;
+mod members;
 mod methods;
 mod modules;
 mod safety;
-mod simple;
+mod signature;
 mod sources;
 mod types;
 
 use crate::{
     ast::{is_record, names, record_of, type_of},
     model::{Form, Model},
+    naming::class_name,
     shim::Shim,
 };
 use clang::{Entity, EntityKind, TypeKind};
 use modules::{Modules, Path};
-pub use modules::{class_name, identifier};
 use std::collections::{HashMap, VecDeque};
 use vtable_abi::{Abi, Arch, Os, Target};
+
+const INDENT: &str = "    ";
 
 struct Writer<'m, 'tu> {
     model: &'m Model<'m, 'tu>,

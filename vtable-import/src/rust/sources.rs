@@ -1,9 +1,9 @@
 //! Finds the body of a function: in the library, in the shim, or written in Rust.
 
-use super::{Writer, class::Owner, function::Source, types::Refusal};
+use super::{Writer, class::Owner, function::Source, signature::Refusal, types::builtin};
 use crate::ast::{
     bodies::{Body, simple_body},
-    has_child, is_deleted, names, parameters, type_of,
+    has_child, is_deleted, may_use, names, parameters, type_of,
 };
 use clang::{Entity, EntityKind, TypeKind};
 use vtable_abi::Abi;
@@ -37,7 +37,7 @@ impl<'tu> Writer<'_, 'tu> {
     /// Its symbol, which the shim makes if the library need not have it.
     pub fn linked(&mut self, class: Entity<'tu>, function: Entity<'tu>) -> Source {
         let ast = self.model.ast;
-        if self.needs_shim(class, function) == Ok(true) && self.may_use(class, function) {
+        if self.needs_shim(class, function) == Ok(true) && may_use(class, function) {
             self.shim.keep(self.model, class, function);
             return Source::Shim(ast.symbol(function));
         }
@@ -68,7 +68,7 @@ impl<'tu> Writer<'_, 'tu> {
         }
         let is_named = |entity: Entity<'_>| entity.get_name().is_some_and(|name| name == value);
         let field = owner.fields.iter().find(|field| field.entity().is_some_and(is_named))?;
-        let is_scalar = kind == TypeKind::Enum || super::types::builtin(result).is_some();
+        let is_scalar = kind == TypeKind::Enum || builtin(result).is_some();
         let ty = type_of(field.entity()?);
         let is_sure = is_scalar
             && ty.get_canonical_type().get_kind() == kind

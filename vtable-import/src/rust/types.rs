@@ -1,9 +1,6 @@
 //! C++ types as Rust types.
 
-use super::{
-    Writer,
-    modules::{foreign, is_reserved_for_types},
-};
+use super::{Writer, marks::foreign, modules::is_reserved_for_types};
 use crate::{
     ast::{is_accessible, is_record, names, record_of},
     model::{
@@ -32,9 +29,6 @@ const KNOWN: [(&str, &str); 13] = [
 ];
 /// `CppType` covers function pointers with up to this many parameters.
 const MAX_CALLBACK_PARAMETERS: usize = 8;
-
-/// Why a type cannot cross a call.
-pub type Refusal = String;
 
 pub fn is_reference(ty: Type<'_>) -> bool {
     matches!(
@@ -92,11 +86,11 @@ fn desugared(ty: Type<'_>) -> Option<Type<'_>> {
 }
 
 /// The type as written, past any names for the whole of it.
-fn structure(ty: Type<'_>) -> Type<'_> {
+pub fn structure(ty: Type<'_>) -> Type<'_> {
     desugared(ty).map_or(ty, structure)
 }
 
-fn is_const(ty: Type<'_>) -> bool {
+pub fn is_const(ty: Type<'_>) -> bool {
     let ty = ty.get_canonical_type();
     ty.is_const_qualified() || ty.get_element_type().is_some_and(is_const)
 }
@@ -107,7 +101,7 @@ impl<'tu> Writer<'_, 'tu> {
         self.stored_as(ty, is_const(ty))
     }
 
-    fn stored_as(&mut self, ty: Type<'tu>, is_const: bool) -> String {
+    pub fn stored_as(&mut self, ty: Type<'tu>, is_const: bool) -> String {
         let canonical = ty.get_canonical_type();
         if matches!(ty.get_kind(), TypeKind::Typedef | TypeKind::Unexposed)
             && canonical.is_integer()
@@ -185,7 +179,7 @@ impl<'tu> Writer<'_, 'tu> {
         })
     }
 
-    fn pointer_to(&mut self, pointee: Type<'tu>) -> String {
+    pub fn pointer_to(&mut self, pointee: Type<'tu>) -> String {
         if pointee.get_canonical_type().get_kind() == TypeKind::FunctionPrototype {
             return self.callback(structure(pointee)).unwrap_or_else(void_pointer);
         }
@@ -214,30 +208,6 @@ impl<'tu> Writer<'_, 'tu> {
         Some(format!("{option}<unsafe extern \"{abi}\" fn({parameters}){result}>"))
     }
 
-    /// A type that crosses a call as it does in C. Arrays and functions decay.
-    fn passed(&mut self, ty: Type<'tu>) -> Result<String, Refusal> {
-        let canonical = ty.get_canonical_type();
-        let name = || names::without_place(&ty.get_display_name());
-        match canonical.get_kind() {
-            TypeKind::ConstantArray | TypeKind::IncompleteArray | TypeKind::VariableArray => {
-                let element = structure(ty).get_element_type().ok_or_else(name)?;
-                let mutability = if is_const(ty) { "const" } else { "mut" };
-                return Ok(format!("*{mutability} {}", self.stored(element)));
-            }
-            TypeKind::FunctionPrototype => return Ok(self.pointer_to(ty)),
-            TypeKind::Pointer | TypeKind::LValueReference | TypeKind::RValueReference => {}
-            TypeKind::Enum if measure(ty).0 <= 8 => {}
-            _ => match record_of(ty) {
-                Some(class) if self.model.is_plain(class) || self.is_view(ty) => {}
-                Some(_) => return Err(format!("Rust cannot pass `{}` by value", name())),
-                None => {
-                    _ = builtin(ty).ok_or_else(|| format!("Rust has no type for `{}`", name()))?
-                }
-            },
-        }
-        Ok(self.stored(ty))
-    }
-
     /// Whether it is a `string_view`, of which C++ does not say how long it is valid.
     pub fn is_view(&self, ty: Type<'tu>) -> bool {
         matches!(
@@ -256,41 +226,6 @@ impl<'tu> Writer<'_, 'tu> {
         })
     }
 
-    /// The Rust type of such an object.
-    fn object(&mut self, ty: Type<'tu>) -> Result<String, Refusal> {
-        if record_of(ty).is_some_and(|class| self.model.ast.has_trivial_abi(class)) {
-            let name = ty.get_display_name();
-            return Err(format!("Rust cannot pass `{name}` as `trivial_abi` has clang do"));
-        }
-        Ok(self.stored_as(ty, true))
-    }
-
-    pub fn parameter(&mut self, ty: Type<'tu>) -> Result<String, Refusal> {
-        if self.is_object(ty) {
-            return Ok(format!("{}<{}>", foreign("vtable_rt::ByValue"), self.object(ty)?));
-        }
-        let referent = structure(ty).get_pointee_type().filter(|_| is_reference(ty));
-        let rust = match referent {
-            Some(to) if to.get_canonical_type().get_kind() != TypeKind::FunctionPrototype => {
-                let is_shared = is_const(to) || !(self.is_copy(to) || self.is_view(to));
-                format!("&{}{}", if is_shared { "" } else { "mut " }, self.stored(to))
-            }
-            _ => self.passed(ty)?,
-        };
-        Ok(if self.is_view(referent.unwrap_or(ty)) { rust.replace("'static", "'_") } else { rust })
-    }
-
-    /// ` -> T`, or nothing. C++ does not say how long a reference is valid, so it is a pointer.
-    pub fn result(&mut self, ty: Type<'tu>) -> Result<String, Refusal> {
-        match ty.get_canonical_type().get_kind() {
-            TypeKind::Void => Ok(String::new()),
-            _ if self.is_object(ty) => {
-                Ok(format!(" -> impl {}<{}>", foreign("vtable_rt::Ctor"), self.object(ty)?))
-            }
-            _ => Ok(format!(" -> {}", self.passed(ty)?)),
-        }
-    }
-
     /// Whether its Rust type is `Copy`.
     pub fn is_copy(&self, ty: Type<'tu>) -> bool {
         let ty = ty.get_canonical_type();
@@ -302,36 +237,6 @@ impl<'tu> Writer<'_, 'tu> {
             (TypeKind::Pointer | TypeKind::LValueReference | TypeKind::RValueReference, _) => true,
             (TypeKind::Enum, _) => measure(ty).0 <= 8,
             _ => builtin(ty).is_some(),
-        }
-    }
-
-    /// A number as an expression of the type, wrapped as C++ would convert it.
-    pub fn literal(&mut self, ty: Type<'tu>, value: i128) -> Option<String> {
-        let canonical = ty.get_canonical_type();
-        match canonical.get_kind() {
-            TypeKind::Bool => Some((value != 0).to_string()),
-            TypeKind::Float | TypeKind::Double => Some(format!("{value}.0")),
-            TypeKind::Enum => {
-                let declaration = canonical.get_declaration()?;
-                let value = self.literal(declaration.get_enum_underlying_type()?, value)?;
-                Some(format!("{}({value})", self.stored(canonical)))
-            }
-            TypeKind::Pointer if value == 0 => {
-                let pointee = canonical.get_pointee_type()?;
-                let null = if is_const(pointee) { "null" } else { "null_mut" };
-                let is_data = pointee.get_kind() != TypeKind::FunctionPrototype;
-                is_data.then(|| format!("{}()", foreign(&format!("core::ptr::{null}"))))
-            }
-            _ if canonical.is_integer() && builtin(ty).is_some() => {
-                let unused = 128 - 8 * measure(ty).0;
-                let is_signed = is_signed(canonical);
-                let shifted = value << unused;
-                Some(match is_signed {
-                    true => (shifted >> unused).to_string(),
-                    false => (shifted.cast_unsigned() >> unused).to_string(),
-                })
-            }
-            _ => None,
         }
     }
 }

@@ -1,16 +1,12 @@
-//! Enums, typedefs, constants and opaque types.
+//! The items that have no members: enums, typedefs and opaque types.
 
-use super::{
-    Writer,
-    docs::docs,
-    modules::{foreign, identifier, unique},
-    types::opaque_bytes,
-};
+use super::{Writer, docs::docs, marks::foreign, types::opaque_bytes};
 use crate::{
     ast::{is_complete, is_record, names, type_of},
     model::parts::measure,
+    naming::{identifier, unique},
 };
-use clang::{Entity, EntityKind, EvaluationResult, TypeKind};
+use clang::{Entity, EntityKind};
 use std::collections::BTreeSet;
 
 /// `#[derive(…)]` with `CppType` and these derives of Rust's prelude.
@@ -40,19 +36,6 @@ impl<'tu> Writer<'_, 'tu> {
         text
     }
 
-    /// Each enumerator with its value, as a literal of the underlying type.
-    pub fn enumerators(&mut self, declaration: Entity<'tu>) -> Vec<(Entity<'tu>, String)> {
-        let constants = declaration.get_children().into_iter();
-        let value = |constant: Entity<'tu>| {
-            let value = constant.get_enum_constant_value()?.0;
-            Some((constant, self.literal(declaration.get_enum_underlying_type()?, value.into())?))
-        };
-        constants
-            .filter(|it| it.get_kind() == EntityKind::EnumConstantDecl)
-            .filter_map(value)
-            .collect()
-    }
-
     pub fn typedef(&mut self, typedef: Entity<'tu>, name: &str) -> String {
         let Some(underlying) = typedef.get_typedef_underlying_type() else { return String::new() };
         let docs = docs("", typedef, &[]);
@@ -67,21 +50,6 @@ impl<'tu> Writer<'_, 'tu> {
                 format!("{docs}pub use {start}{path} as {name};\n")
             }
             None => format!("{docs}pub type {name} = {};\n", self.stored(underlying)),
-        }
-    }
-
-    /// The value of a constant, or of a field's initialiser.
-    pub fn value_of(&mut self, variable: Entity<'tu>) -> Option<String> {
-        let ty = type_of(variable);
-        let is_float =
-            matches!(ty.get_canonical_type().get_kind(), TypeKind::Float | TypeKind::Double);
-        match variable.evaluate()? {
-            EvaluationResult::SignedInteger(value) => self.literal(ty, value.into()),
-            EvaluationResult::UnsignedInteger(value) => self.literal(ty, value.into()),
-            EvaluationResult::Float(value) if is_float && value.is_finite() => {
-                Some(format!("{value:?}"))
-            }
-            _ => None,
         }
     }
 
