@@ -66,7 +66,7 @@ impl Description {
         let version = head.text("tool");
         ensure!(
             version == env!("CARGO_PKG_VERSION"),
-            "the crate uses vtable-rt {version}; run `cargo install cargo-vtable@{version}`"
+            "the crate uses vtable-rt {version}; install that version of cargo-vtable"
         );
         let keyword = Keyword::ALL.into_iter().find(|keyword| keyword.spelling() == head.kind);
         let name = Name::parse(head.text("name")).map_err(|problem| anyhow!(problem))?;

@@ -56,9 +56,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if let Some(path) = &args.compare {
         output.protect(path)?;
         let new = open(path)?;
-        check_patterns(&args.classes, &[&binary, &new])?;
-        let changes =
-            compare::compare(&select(&binary, &args.classes), &select(&new, &args.classes));
+        let patterns = patterns(args, &[&binary, &new])?;
+        let changes = compare::compare(&select(&binary, &patterns), &select(&new, &patterns));
         match args.format {
             Format::Text => output.write(|out| print::changes::print(out, &changes))?,
             Format::Json => output.write(|out| print::json::changes(out, &changes))?,
@@ -66,8 +65,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
         return Ok(ExitCode::SUCCESS);
     }
-    check_patterns(&args.classes, &[&binary])?;
-    let classes = select(&binary, &args.classes);
+    let classes = select(&binary, &patterns(args, &[&binary])?);
     match args.format {
         Format::Text => output.write(|out| print::text::print(out, &binary, &classes))?,
         Format::Json => output.write(|out| print::json::classes(out, &binary, &classes))?,
@@ -92,35 +90,39 @@ fn open(path: &Path) -> Result<Binary> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn matches(pattern: &str) -> impl Fn(&Class) -> bool {
-    let wildcard = WildMatch::new(pattern.trim_start_matches("::"));
-    move |class| class.type_name == pattern || wildcard.matches(&class.name)
-}
+type Pattern = Box<dyn Fn(&Class) -> bool>;
 
-/// The classes that match a pattern, or all if there is none, in the order of their names.
-fn select<'b>(binary: &'b Binary, patterns: &[String]) -> Vec<&'b Class> {
-    let patterns: Vec<_> = patterns.iter().map(|pattern| matches(pattern)).collect();
-    let is_wanted = |class: &&Class| patterns.is_empty() || patterns.iter().any(|it| it(class));
-    let mut classes: Vec<_> = binary.classes.iter().filter(is_wanted).collect();
-    classes.sort_by_key(|class| &class.name);
-    classes
-}
-
-fn check_patterns(patterns: &[String], binaries: &[&Binary]) -> Result<()> {
+/// A name that no class has in full may lack its namespaces.
+fn pattern(text: &str, binaries: &[&Binary]) -> Result<Pattern> {
     let classes = || binaries.iter().flat_map(|binary| &binary.classes);
-    let Some(pattern) = patterns.iter().find(|pattern| !classes().any(matches(pattern))) else {
-        return Ok(());
-    };
-    ensure!(classes().next().is_some(), "no class is called `{pattern}`: the file has no RTTI");
+    for wildcard in [text.trim_start_matches("::"), &format!("*::{text}")].map(WildMatch::new) {
+        let text = text.to_owned();
+        let matches = move |class: &Class| class.type_name == text || wildcard.matches(&class.name);
+        if classes().any(&matches) {
+            return Ok(Box::new(matches));
+        }
+    }
+    ensure!(classes().next().is_some(), "no class is called `{text}`: the file has no RTTI");
     let likeness = |name: &str| {
         let unqualified = name.rsplit("::").next().unwrap_or(name);
-        let score =
-            strsim::jaro_winkler(pattern, name).max(strsim::jaro_winkler(pattern, unqualified));
+        let score = strsim::jaro_winkler(text, name).max(strsim::jaro_winkler(text, unqualified));
         (score * 1000.0) as u32
     };
     let mut near: Vec<_> = classes().map(|class| (likeness(&class.name), &*class.name)).collect();
     near.sort_unstable_by(|a, b| b.cmp(a));
     near.dedup();
     let near: Vec<_> = near.iter().take(3).map(|(_, name)| format!("`{name}`")).collect();
-    bail!("no class is called `{pattern}`; the nearest names are {}", near.join(", "))
+    bail!("no class is called `{text}`; the nearest names are {}", near.join(", "))
+}
+
+fn patterns(args: &Args, binaries: &[&Binary]) -> Result<Vec<Pattern>> {
+    args.classes.iter().map(|text| pattern(text, binaries)).collect()
+}
+
+/// The classes that match a pattern, or all if there is none, in the order of their names.
+fn select<'b>(binary: &'b Binary, patterns: &[Pattern]) -> Vec<&'b Class> {
+    let is_wanted = |class: &&Class| patterns.is_empty() || patterns.iter().any(|it| it(class));
+    let mut classes: Vec<_> = binary.classes.iter().filter(is_wanted).collect();
+    classes.sort_by_key(|class| &class.name);
+    classes
 }

@@ -71,6 +71,7 @@ impl<'a> Image<'a> {
     pub fn parse(map: &'a Mmap) -> Result<Self> {
         let data: &[u8] = map;
         ensure!(!data.is_empty(), "the file is empty");
+        ensure!(!data.starts_with(b"!<arch>"), "it is a static library; link it first");
         ensure!(data.starts_with(b"\x7fELF") || data.starts_with(b"MZ"), "not an ELF or PE file");
         let kind = FileKind::parse(data).context("damaged file")?;
         let file = File::parse(data).context("damaged file")?;

@@ -31,6 +31,8 @@ fn print_class(out: &mut dyn Write, class: &Class) -> Result<()> {
     writeln!(out)?;
     if class.type_info.is_none() {
         writeln!(out, "  defined in another library")?;
+    } else if class.tables.is_empty() {
+        writeln!(out, "  no table in this file")?;
     }
     if let Some(size) = class.size {
         writeln!(out, "  size {size}")?;
