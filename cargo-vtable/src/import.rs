@@ -9,13 +9,14 @@ use vtable_import::Import;
 
 use crate::output::Output;
 
-/// Print Rust declarations for the classes of a C++ header
+/// Print Rust declarations for the classes of C++ headers
 #[derive(clap::Args)]
 pub struct Args {
-    /// The header: a path, or a name on the include path
-    header: PathBuf,
+    /// The headers, in order: each a path, or a name on the include path
+    #[arg(required = true, value_name = "HEADER")]
+    headers: Vec<PathBuf>,
     /// Import these classes: `ns::Name`, a typedef, `Box<int>`, or a prefix such as `ns::*`
-    #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "check")]
+    #[arg(short, long, value_name = "NAME", num_args = 1.., required_unless_present = "check")]
     class: Vec<String>,
     /// Keep only the size of these classes
     #[arg(long, value_name = "NAME", num_args = 1..)]
@@ -40,7 +41,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let mut import = Import::new(&args.header).clang_args(&args.clang_args);
+    let mut import = Import::new(&args.headers[0]).clang_args(&args.clang_args);
+    import = args.headers[1..].iter().fold(import, Import::header);
     import = args.class.iter().fold(import, Import::class);
     import = args.opaque.iter().fold(import, Import::opaque);
     import = args.check.iter().fold(import, Import::check);
@@ -68,11 +70,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
         (None, Some(_)) => {
             let count = imported.shim_members;
-            let advice = "to call them, compile and link what `--shim FILE` writes";
+            let members = if count == 1 { "member" } else { "members" };
+            let advice = "to call one, compile and link what `--shim FILE` writes";
             // The output is right without the note.
             _ = writeln!(
                 io::stderr(),
-                "note: inline members that may have no symbol: {count}; {advice}"
+                "note: {count} inline {members} may have no symbol; {advice}"
             );
             write_rust()?;
         }

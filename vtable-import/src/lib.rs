@@ -29,7 +29,7 @@ mod shim;
 use check::Declarations;
 pub use error::Error;
 use model::Model;
-use std::path::PathBuf;
+use std::{cell::OnceCell, path::PathBuf};
 
 /// What to import, and how to parse it.
 #[derive(Clone, Debug)]
@@ -144,22 +144,20 @@ impl Import {
     /// Also returns the arguments that the shim needs.
     fn run(&self) -> Result<(Output, Vec<String>), Error> {
         self.validate()?;
-        let declarations = Declarations::read(&self.checked, None)?;
-        let classes = [self.classes.clone(), declarations.cpp_names()].concat();
         let header = self.headers[0].file_name().unwrap_or_default().to_string_lossy();
-        let ((rust, shim), mut files, arguments) = ast::session::read(self, &classes, |ast| {
+        let declarations = OnceCell::new();
+        let classes = |target| {
+            if self.checked.is_empty() {
+                return Ok(self.classes.clone());
+            }
+            let read = Declarations::read(&self.checked, target)?;
+            Ok(declarations.get_or_init(|| read).cpp_names())
+        };
+        let ((rust, shim), mut files, arguments) = ast::session::read(self, classes, |ast| {
             let Some(model) = Model::new(ast, &self.opaque)? else { return Ok(None) };
-            Ok(Some(match self.checked.is_empty() {
-                true => rust::write(&model, &header),
-                false => {
-                    let configured = Declarations::read(&self.checked, Some(ast.target))?;
-                    if configured.cpp_names() != declarations.cpp_names() {
-                        return Err(Error::new(
-                            "a check cannot read a `#[class]` in `cfg_attr`; write it without",
-                        ));
-                    }
-                    (configured.check(&model)?, shim::Shim::default())
-                }
+            Ok(Some(match declarations.get() {
+                Some(declarations) => (declarations.check(&model)?, shim::Shim::default()),
+                None => rust::write(&model, &header),
             }))
         })?;
         files.extend(self.checked.iter().cloned());

@@ -15,6 +15,10 @@ use crate::{
 use clang::{Entity, EntityKind};
 use std::path::{Path, PathBuf};
 
+/// A function that is always inlined has no symbol. The spelling with underscores stays, for the
+/// compiler's intrinsics.
+const BEFORE_HEADERS: &str = "#define always_inline __unused__\n";
+
 const PRELUDE: &str = r#"#include <new>
 
 // An unoptimised caller inlines nothing, so what it calls must be emitted.
@@ -74,6 +78,8 @@ impl Shim {
             _ => (String::new(), function.get_name().unwrap_or_default()),
         };
         let signature = portable(&elaborated(ty));
+        // Compilers differ on what is `noexcept` without saying so, such as `operator delete`.
+        let signature = signature.trim_end_matches(" noexcept");
         // The address of a virtual method is only a slot, so that takes a call.
         let (parameters, body) = if function.is_virtual_method() {
             let (parameters, arguments) = forwarded(&types);
@@ -185,7 +191,7 @@ impl Shim {
         (!self.is_empty()).then(|| {
             format!(
                 "// Written by vtable-import. It emits the inline functions that the Rust declarations call.\n\
-                 {includes}{PRELUDE}\nnamespace {namespace} {{\n\n{HELPERS}\n{keepers}\n}}\n"
+                 {BEFORE_HEADERS}{includes}{PRELUDE}\nnamespace {namespace} {{\n\n{HELPERS}\n{keepers}\n}}\n"
             )
         })
     }

@@ -1,7 +1,7 @@
 //! The parsed headers, with the gaps in libclang's view of them filled.
 
 pub mod arguments;
-pub mod bodies;
+
 mod catalog;
 pub mod dumps;
 mod entities;
@@ -9,6 +9,7 @@ mod libclang;
 pub mod names;
 mod probes;
 pub mod session;
+pub mod source;
 mod traits;
 
 use crate::error::{Error, Result};
@@ -70,7 +71,7 @@ impl<'tu> Ast<'tu> {
                 }
                 Some(class) if class.get_template().is_none() => {
                     return Err(Error::new(format!(
-                        "the header only declares `{name}`; import the header that defines it"
+                        "the header only declares `{name}`; add the header that defines it"
                     )));
                 }
                 _ => {
@@ -81,7 +82,7 @@ impl<'tu> Ast<'tu> {
             }
         }
         Ok(Self {
-            target: target(&unit.get_target().triple)?,
+            target: target(unit)?,
             roots: roots.into_iter().flatten().collect(),
             dumps,
             catalog,
@@ -199,7 +200,8 @@ impl<'tu> Ast<'tu> {
     }
 }
 
-fn target(triple: &str) -> Result<Target> {
+fn target(unit: &TranslationUnit<'_>) -> Result<Target> {
+    let triple = unit.get_target().triple;
     let arch = match triple.split('-').next() {
         Some("x86_64") => Some(Arch::X86_64),
         Some("i386" | "i586" | "i686") => Some(Arch::X86),

@@ -1,6 +1,6 @@
 //! Parses the headers, and then the probes.
 
-use super::{Ast, arguments, catalog::Catalog, dumps::Dumps, libclang, probes::Probes};
+use super::{Ast, arguments, catalog::Catalog, dumps::Dumps, libclang, probes::Probes, target};
 use crate::{
     Import,
     error::{Error, Result},
@@ -12,15 +12,17 @@ use std::{
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
+use vtable_abi::Target;
 
 /// Each round of probes uncovers one more level of template instances.
 const MAX_ROUNDS: usize = 64;
 
-/// Parses the headers and calls `read`, again with more probes for as long as it returns `None`.
-/// Also returns the files that clang read, and the arguments that the headers need.
+/// Parses the headers, looks up the `classes` of their target, and calls `read`, again with more probes
+/// for as long as it returns `None`. Also returns the files that clang read, and the arguments that
+/// the headers need.
 pub fn read<T>(
     import: &Import,
-    classes: &[String],
+    classes: impl FnOnce(Target) -> Result<Vec<String>>,
     read: impl Fn(&Ast<'_>) -> Result<Option<T>>,
 ) -> Result<(T, Vec<PathBuf>, Vec<String>)> {
     // The `clang` crate allows one instance, and there is one standard output to capture.
@@ -40,7 +42,7 @@ pub fn read<T>(
     let headers = parse(&index, &first, "headers.h", "")?;
     check(&headers)?;
     let files = included_files(&included);
-    let (catalog, roots) = Catalog::new(&headers, classes)?;
+    let (catalog, roots) = Catalog::new(&headers, &classes(target(&headers)?)?)?;
     let mut probes = Probes::default();
     let ast = Ast::new(&headers, &catalog, &dumps, &probes, Some(&roots))?;
     if let Some(result) = read(&ast)? {
@@ -107,6 +109,10 @@ fn check(unit: &TranslationUnit<'_>) -> Result<()> {
     }
     if errors.len() > SHOWN {
         message += &format!("\nand {} more errors", errors.len() - SHOWN);
+    }
+    if errors.iter().any(|error| error.get_text().ends_with("file not found")) {
+        message += "\nTo add an include folder, end the command with `-- -IFOLDER`, or give \
+                    `-IFOLDER` to `clang_args`.";
     }
     Err(Error::new(message))
 }

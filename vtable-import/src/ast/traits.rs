@@ -121,7 +121,7 @@ impl<'tu> Ast<'tu> {
             None => !self.declares_constructors(class),
         };
         is_generated
-            && self.traits(class).trivial_value
+            && !adds_vptr(&self.declared(class))
             && self.leaves_fields_alone(class)
             && self
                 .bases(class)
@@ -153,6 +153,10 @@ pub fn has_initialiser(field: Entity<'_>) -> bool {
         && declaration(field).contains(['=', '{'])
 }
 
+fn adds_vptr(declared: &[Entity<'_>]) -> bool {
+    declared.iter().any(|it| it.is_virtual_method() || it.is_virtual_base())
+}
+
 /// What the declarations alone allow, whatever the bases and fields are.
 fn declared_traits(declared: &[Entity<'_>]) -> Traits {
     let is_provided = |member: &Entity<'_>| !member.is_defaulted() && !is_deleted(*member);
@@ -169,9 +173,8 @@ fn declared_traits(declared: &[Entity<'_>]) -> Traits {
         false => copies.iter().any(|it| !is_deleted(**it)),
     };
     let can_move = moves.iter().any(|it| !is_deleted(**it));
-    let is_dynamic = declared.iter().any(|it| it.is_virtual_method() || it.is_virtual_base());
     let mut destructors = declared.iter().filter(|it| it.get_kind() == EntityKind::Destructor);
-    let trivial_copy = !is_dynamic && !copies.iter().copied().any(is_provided);
+    let trivial_copy = !adds_vptr(declared) && !copies.iter().copied().any(is_provided);
     Traits {
         trivial_destructor: !destructors.any(|it| is_provided(it) || it.is_virtual_method()),
         trivial_copy: trivial_copy && can_copy,

@@ -26,6 +26,7 @@ pub struct Class {
 pub struct Method {
     pub name: String,
     pub is_public: bool,
+    pub has_receiver: bool,
     pub attributes: Attributes,
     /// The type of each parameter after the receiver.
     pub parameters: Vec<String>,
@@ -35,20 +36,18 @@ pub struct Method {
 /// The options of each attribute, with their values. That of `#[name = "value"]` has no name.
 pub type Attributes = BTreeMap<String, BTreeMap<String, String>>;
 
-/// Without a target, it ignores every `cfg` and `cfg_attr`.
-pub fn classes(file: &Path, target: Option<Target>) -> Result<Vec<Class>> {
+/// Those that the file has on this target.
+pub fn classes(file: &Path, target: Target) -> Result<Vec<Class>> {
     let source = fs::read_to_string(file).map_err(Error::file("read", file))?;
-    let mut tokens =
+    let tokens =
         source.parse().map_err(|_| Error::new(format!("{} is not valid Rust", file.display())))?;
-    if let Some(target) = target {
-        tokens = super::cfg::configure(tokens, target).map_err(|condition| {
-            Error::new(format!(
-                "{}: a check cannot decide `cfg_attr({condition}, …)`; write the attribute without \
-                 it, and let `cfg!` choose the number",
-                file.display()
-            ))
-        })?;
-    }
+    let tokens = super::cfg::configure(tokens, target).map_err(|condition| {
+        Error::new(format!(
+            "{}: a check cannot decide `cfg_attr({condition}, …)`; write the attribute without \
+             it, and let `cfg!` choose the number",
+            file.display()
+        ))
+    })?;
     let mut classes = Vec::new();
     read_module(tokens, "", &mut classes);
     if classes.is_empty() {
@@ -65,10 +64,6 @@ struct Item {
 }
 
 impl Item {
-    fn is_enabled(&self) -> bool {
-        self.attributes.get("cfg").is_none_or(|condition| !condition.contains_key("false"))
-    }
-
     fn name_after(&self, keyword: &str) -> Option<String> {
         let at = self
             .tokens
@@ -89,14 +84,17 @@ impl Item {
     }
 }
 
-/// Splits at `separator` outside angle brackets. With `;`, a block also ends an item.
+/// Splits at `separator` outside angle brackets. With `;`, a block also ends an item. Leaves out
+/// what `cfg(false)` does.
 fn items(stream: TokenStream, separator: char) -> Vec<Item> {
     let (mut items, mut depth) = (Vec::new(), 0_usize);
     let (mut attributes, mut tokens) = (Attributes::new(), Vec::<TokenTree>::new());
     for token in stream {
         let follows = |punct| tokens.last().is_some_and(|last| is_punct(last, punct));
         if let Some(attribute) = group(&token, Delimiter::Bracket).filter(|_| follows('#')) {
-            attributes.extend(read_attribute(attribute.stream()));
+            if let Some((name, options)) = read_attribute(attribute.stream()) {
+                attributes.entry(name).or_default().extend(options);
+            }
             tokens.pop();
             continue;
         }
@@ -114,6 +112,7 @@ fn items(stream: TokenStream, separator: char) -> Vec<Item> {
         }
     }
     items.extend((!tokens.is_empty()).then_some(Item { attributes, tokens }));
+    items.retain(|item| item.attributes.get("cfg").is_none_or(|it| !it.contains_key("false")));
     items
 }
 
@@ -149,18 +148,16 @@ fn read_class(item: &Item, module: &[Item], prefix: &str) -> Option<Class> {
     let options = class.or(item.attributes.get("cpp"))?;
     let rust_name = item.name_after("struct")?;
     let is_block = |block: &&Item| {
-        block.is_enabled()
-            && block.attributes.contains_key("methods")
+        block.attributes.contains_key("methods")
             && block.tokens.iter().filter_map(name).any(|it| it == rust_name)
     };
     let block = module.iter().find(is_block).and_then(Item::body).unwrap_or_default();
-    let methods: Vec<_> =
-        items(block, ';').into_iter().filter(Item::is_enabled).filter_map(read_method).collect();
+    let methods: Vec<_> = items(block, ';').into_iter().filter_map(read_method).collect();
     let has_slots = methods
         .iter()
         .any(|it| it.attributes.get("virt").is_some_and(|virt| virt.contains_key("slot")));
     let (mut bases, mut fields) = (Vec::new(), Vec::new());
-    for field in items(item.body()?, ',').into_iter().filter(Item::is_enabled) {
+    for field in items(item.body()?, ',') {
         let (name, ty) = field.typed()?;
         match field.attributes.get("base") {
             Some(options) => bases.push((name, options.contains_key("virtual"))),
@@ -184,11 +181,14 @@ fn read_class(item: &Item, module: &[Item], prefix: &str) -> Option<Class> {
 fn read_method(item: Item) -> Option<Method> {
     let mut after_name = item.tokens.iter().skip_while(|token| token.to_string() != "fn");
     let list = after_name.find_map(|token| group(token, Delimiter::Parenthesis))?;
-    let parameters =
-        items(list.stream(), ',').into_iter().filter_map(|parameter| parameter.typed());
-    let parameters =
-        parameters.filter(|(name, ty)| name != "this" && name != "self" && ty != "...");
-    let parameters = parameters.map(|(_, ty)| ty).collect();
+    let mut parameters = items(list.stream(), ',');
+    let is_receiver = |it: &Item| {
+        let own = it.typed().map(|(name, _)| name).or_else(|| name(it.tokens.last()?));
+        own.is_some_and(|name| name == "self" || name == "this")
+    };
+    let has_receiver = parameters.first().is_some_and(is_receiver);
+    let types = parameters.drain(usize::from(has_receiver)..).filter_map(|it| Some(it.typed()?.1));
+    let parameters = types.filter(|ty| ty != "...").collect();
     let is_end = |token: &TokenTree| {
         group(token, Delimiter::Brace).is_some() || name(token).is_some_and(|it| it == "where")
     };
@@ -198,6 +198,7 @@ fn read_method(item: Item) -> Option<Method> {
     Some(Method {
         name: item.name_after("fn")?,
         is_public,
+        has_receiver,
         attributes: item.attributes,
         parameters,
         result,

@@ -9,13 +9,14 @@ mod tokens;
 mod types;
 
 use crate::{
-    ast::{fields, is_function, is_override, names::spelled, record_of, type_of},
+    ast::{fields, is_destructor, is_function, is_override, names::spelled, record_of, type_of},
     error::{Error, Result},
     expectation::Expectation,
     model::{
         Form, Model,
         parts::{Part, measure},
     },
+    naming::methods::signature,
 };
 use clang::{Entity, EntityKind};
 use declared::{Class, Method};
@@ -25,7 +26,7 @@ use vtable_abi::{Abi, Target};
 pub struct Declarations(Vec<Class>);
 
 impl Declarations {
-    pub fn read(files: &[PathBuf], target: Option<Target>) -> Result<Self> {
+    pub fn read(files: &[PathBuf], target: Target) -> Result<Self> {
         let classes: Result<Vec<_>> =
             files.iter().map(|file| declared::classes(file, target)).collect();
         Ok(Self(classes?.into_iter().flatten().collect()))
@@ -165,9 +166,8 @@ impl<'tu> Check<'_, 'tu> {
         let is_in_order =
             self.rust.fields.len() == cpp.len() && cpp.len() == fields(self.cpp).len();
         for (index, field) in self.rust.fields.iter().enumerate() {
-            match by_name(field).or(cpp.get(index).filter(|_| is_in_order)) {
-                Some((_, placed)) => self.expected.field(field, placed.offset, placed.size),
-                None => continue,
+            if let Some((_, placed)) = by_name(field).or(cpp.get(index).filter(|_| is_in_order)) {
+                self.expected.field(field, placed.offset, placed.size);
             }
         }
     }
@@ -177,13 +177,11 @@ impl<'tu> Check<'_, 'tu> {
         let mut unmatched: Vec<_> =
             members.iter().copied().filter(Entity::is_virtual_method).collect();
         for method in &self.rust.methods {
-            if let Some(symbol) = method.option("link_name", "") {
-                self.linked(method, symbol);
-            }
-            if !method.is_virtual() {
-                continue;
-            }
-            match self.counterpart(method, &unmatched) {
+            let counterpart = method.is_virtual().then(|| self.counterpart(method, &unmatched));
+            self.problems
+                .extend(self.link_problem(method, counterpart.clone().and_then(|it| it.ok())));
+            let Some(counterpart) = counterpart else { continue };
+            match counterpart {
                 Ok(found) => {
                     unmatched.retain(|other| *other != found);
                     self.model.slots.get(&found).inspect(|index| self.slot(method, **index));
@@ -220,15 +218,34 @@ impl<'tu> Check<'_, 'tu> {
         }
     }
 
-    fn linked(&mut self, method: &Method, symbol: &str) {
-        let (ast, name) = (self.model.ast, &method.name);
-        self.problems.extend(match self.member_with(symbol) {
-            None => Some(format!("no member has the symbol of `{name}`, {symbol}")),
-            Some(found) if method.is_virtual() || !is_function(found) => None,
-            Some(found) if !method.could_take(ast, found) => Some(other_parameters(method, found)),
-            Some(found) if found.get_kind() == EntityKind::Constructor => None,
-            Some(found) => method.result_problem(ast, found),
-        });
+    /// What is wrong with a `link_name`. `slot` is the virtual method that `method` stands for.
+    fn link_problem(&self, method: &Method, slot: Option<Entity<'tu>>) -> Option<String> {
+        let (ast, name, symbol) = (self.model.ast, &method.name, method.option("link_name", "")?);
+        let Some(found) = self.member_with(symbol) else {
+            return Some(format!("no member has the symbol of `{name}`, {symbol}"));
+        };
+        let is_constructor = found.get_kind() == EntityKind::Constructor;
+        let needs_receiver = !is_constructor && !found.is_static_method();
+        let is_same = |slot| match is_destructor(slot) {
+            true => is_destructor(found),
+            false => is_function(found) && signature(slot) == signature(found),
+        };
+        if method.is_virtual() {
+            let other = found.get_display_name().unwrap_or_default();
+            slot.filter(|slot| !is_same(*slot))
+                .map(|_| format!("`{name}` has the symbol of `{other}`"))
+        } else if !is_function(found) {
+            None
+        } else if method.has_receiver != needs_receiver {
+            Some(format!(
+                "`{name}` {} `&self` in C++",
+                if needs_receiver { "takes" } else { "takes no" }
+            ))
+        } else if !method.could_take(ast, found) {
+            Some(other_parameters(method, found))
+        } else {
+            method.result_problem(ast, found).filter(|_| !is_constructor)
+        }
     }
 
     /// The symbol may be that of an inherited member, or of another variant of a constructor.

@@ -133,6 +133,9 @@ impl<'tu> Search<'_, 'tu> {
         if level != Level::Data && !ast.declares_constructors(class) {
             ast.can_generate_default(class);
         }
+        if level != Level::Data {
+            ast.has_trivial_default(class);
+        }
         for &member in &members {
             self.visit_member(member, level);
         }

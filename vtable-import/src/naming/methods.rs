@@ -55,6 +55,8 @@ const OPERATORS: [(&str, &str); 43] = [
 const UNARY: [(&str, &str); 4] = [("+", "pos"), ("-", "neg"), ("*", "deref"), ("&", "address")];
 const POSTFIX: [(&str, &str); 2] = [("++", "post_inc"), ("--", "post_dec")];
 pub const LAST_STEP: usize = 4;
+/// A name that would be longer does not spell out every parameter.
+const LONGEST: usize = 50;
 
 /// Whether it gets a name in Rust.
 pub fn is_named(member: Entity<'_>) -> bool {
@@ -82,8 +84,12 @@ pub fn name_at(method: Entity<'_>, step: usize, keeps_case: bool) -> String {
         .filter(|name| keeps_case && is_plain(name))
         .unwrap_or_else(|| stem(method));
     let parameters = parameters(method);
-    for parameter in parameters.iter().filter(|_| step >= 1) {
-        name = format!("{name}_{}", type_words(type_of(*parameter), step >= 3).to_snake_case());
+    if step >= 1 {
+        let with = |words: Vec<String>| [vec![name.clone()], words].concat().join("_");
+        name = match with(parameter_words(method, step >= 3)) {
+            long if long.len() > LONGEST && step < 3 => with(telling_words(method)),
+            name => name,
+        };
     }
     if step >= 2 && method.get_kind() != EntityKind::Constructor {
         let is_mutating = !method.is_const_method() && !method.is_static_method();
@@ -104,6 +110,33 @@ pub fn name_at(method: Entity<'_>, step: usize, keeps_case: bool) -> String {
         name += &format!("_{:04x}", stable_hash(&text) & 0xffff);
     }
     identifier(name)
+}
+
+fn parameter_words(method: Entity<'_>, exact: bool) -> Vec<String> {
+    let words = |parameter| type_words(type_of(parameter), exact).to_snake_case();
+    parameters(method).into_iter().map(words).collect()
+}
+
+/// The number of parameters, and then each type that rules out another overload with as many.
+fn telling_words(method: Entity<'_>) -> Vec<String> {
+    let own = parameter_words(method, false);
+    let overloads = overloads(method).into_iter().filter(|it| is_named(*it));
+    let mut rivals: Vec<_> = overloads.map(|it| parameter_words(it, false)).collect();
+    rivals.retain(|rival| rival.len() == own.len());
+    let mut words = vec![own.len().to_string()];
+    for (index, word) in own.into_iter().enumerate() {
+        let before = rivals.len();
+        rivals.retain(|rival| rival[index] == word);
+        words.extend((rivals.len() < before).then_some(word));
+    }
+    words
+}
+
+/// The members of its name in the body of its class.
+fn overloads(method: Entity<'_>) -> Vec<Entity<'_>> {
+    let members = method.get_semantic_parent().map(|class| class.get_children());
+    let name = method.get_name();
+    members.into_iter().flatten().filter(|it| it.get_name() == name).collect()
 }
 
 fn stem(method: Entity<'_>) -> String {
@@ -145,14 +178,8 @@ fn stem(method: Entity<'_>) -> String {
 
 /// Whether it is the `operator new` or `operator delete` that a plain expression would call.
 fn is_usual_allocator(method: Entity<'_>) -> bool {
-    let (name, parameters) = (method.get_name(), parameters(method));
-    let has_shorter = || {
-        let siblings = method.get_semantic_parent().map(|class| class.get_children());
-        let is_shorter =
-            |it: &Entity<'_>| it.get_name() == name && crate::ast::parameters(*it).len() == 1;
-        siblings.unwrap_or_default().iter().any(is_shorter)
-    };
-    match (name.as_deref(), &parameters[..]) {
+    let has_shorter = || overloads(method).into_iter().any(|it| parameters(it).len() == 1);
+    match (method.get_name().as_deref(), &parameters(method)[..]) {
         (Some("operator new" | "operator delete"), [_]) => true,
         (Some("operator delete"), [_, size]) => {
             type_of(*size).get_display_name().ends_with("size_t") && !has_shorter()

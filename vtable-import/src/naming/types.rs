@@ -52,12 +52,22 @@ pub fn type_words(ty: Type<'_>, exact: bool) -> String {
         TypeKind::LValueReference if exact => format!("{}_ref", inner(ty.get_pointee_type())),
         TypeKind::LValueReference => inner(ty.get_pointee_type()),
         TypeKind::RValueReference => format!("{}_rvalue", inner(ty.get_pointee_type())),
+        TypeKind::FunctionPrototype if exact => {
+            let types = ty
+                .get_result_type()
+                .into_iter()
+                .chain(ty.get_argument_types().into_iter().flatten());
+            types.fold("fn".into(), |words, ty| format!("{words}_{}", type_words(ty, true)))
+        }
         TypeKind::FunctionPrototype => "fn".into(),
         TypeKind::MemberPointer => "member_ptr".into(),
         TypeKind::Typedef | TypeKind::Enum => {
             ty.get_declaration().and_then(names::name).unwrap_or_default()
         }
-        TypeKind::Record => record_of(ty).map(class_name).unwrap_or_default(),
+        TypeKind::Record => match record_of(ty).map(class_name).unwrap_or_default() {
+            name if name == "basic_string_char" => "string".into(),
+            name => name,
+        },
         TypeKind::Unexposed if ty.get_canonical_type().get_kind() != TypeKind::Unexposed => {
             let name = ty.get_display_name();
             match name.rsplit([':', ' ']).next().filter(|last| last.ends_with("_t")) {

@@ -1,13 +1,42 @@
 //! C++ comments as Rust doc comments. They stay text: no part becomes a doctest, a link or HTML.
 
 use super::INDENT;
-use crate::ast::is_protected;
-use clang::Entity;
+use crate::{
+    ast::{is_protected, names::declaration, parameters, type_of},
+    naming::snake,
+};
+use clang::{Entity, EvaluationResult, TypeKind};
 
 /// A member's comment, and what its declaration in Rust cannot say.
 pub fn member_docs(member: Entity<'_>) -> String {
-    let note = is_protected(member).then(|| "Protected in C++: for subclasses only.".to_owned());
-    docs(INDENT, member, note.as_slice())
+    let protection =
+        is_protected(member).then(|| "Protected in C++: for subclasses only.".to_owned());
+    let defaults: Vec<_> = parameters(member).into_iter().filter_map(default_argument).collect();
+    let defaults = (!defaults.is_empty())
+        .then(|| prose(&format!("Defaults in C++: {}.", defaults.join(", "))));
+    docs(INDENT, member, &Vec::from_iter(protection.into_iter().chain(defaults)))
+}
+
+/// A constant that it names is not imported, so its number follows.
+fn default_argument(parameter: Entity<'_>) -> Option<String> {
+    if !parameter.get_children().iter().any(Entity::is_expression) {
+        return None;
+    }
+    let declaration = declaration(parameter);
+    let (_, written) = declaration.split_once(" = ")?;
+    let is_named = written.contains(|it: char| it.is_alphabetic())
+        && !written.starts_with(|it: char| it.is_ascii_digit());
+    let kind = type_of(parameter).get_canonical_type().get_kind();
+    let number = match parameter
+        .evaluate()
+        .filter(|_| is_named && !matches!(kind, TypeKind::Bool | TypeKind::Enum))
+    {
+        Some(EvaluationResult::SignedInteger(number)) => format!(" ({number})"),
+        Some(EvaluationResult::UnsignedInteger(number)) => format!(" ({number})"),
+        _ => String::new(),
+    };
+    let name = parameter.get_name().map(|name| format!("{} = ", snake(&name)));
+    Some(format!("`{}{written}`{number}", name.unwrap_or_default()))
 }
 
 /// The entity's comment and then `notes`, each a paragraph of Markdown.

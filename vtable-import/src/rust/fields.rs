@@ -7,7 +7,7 @@ use super::{
     types::{is_reference, opaque_bytes, void_pointer},
 };
 use crate::{
-    ast::{is_accessible, names, objects_in, type_of},
+    ast::{names, objects_in, type_of},
     model::parts::{Part, Placed},
     naming::{class_name, snake, unique},
 };
@@ -94,11 +94,11 @@ impl<'tu> Writer<'_, 'tu> {
         let (name, is_public, wrapper, mut ty) = match placed.part {
             Part::Field(field) => {
                 let (wrapper, ty) = self.field_type(class, field, &placed);
-                (own_name(field), is_accessible(field), wrapper, ty)
+                (own_name(field), self.is_open(field), wrapper, ty)
             }
             Part::Unaligned(field) => {
                 let ty = type_of(field);
-                let is_open = is_accessible(field) && self.is_copy(ty) && !self.holds_pointer(ty);
+                let is_open = self.is_open(field) && self.is_copy(ty) && !self.holds_pointer(ty);
                 let ty = match is_open {
                     true => format!(
                         "{}<{}>",
@@ -107,7 +107,7 @@ impl<'tu> Writer<'_, 'tu> {
                     ),
                     false => opaque_bytes(size, 1),
                 };
-                (own_name(field), is_accessible(field), Wrapper::None, ty)
+                (own_name(field), self.is_open(field), Wrapper::None, ty)
             }
             Part::Overlapped(field) => {
                 (own_name(field), false, Wrapper::None, opaque_bytes(size, 1))
@@ -149,7 +149,7 @@ impl<'tu> Writer<'_, 'tu> {
         field: Entity<'tu>,
         placed: &Placed<'tu>,
     ) -> (Wrapper, String) {
-        let (ty, is_open) = (type_of(field), is_accessible(field));
+        let (ty, is_open) = (type_of(field), self.is_open(field));
         let canonical = ty.get_canonical_type();
         let is_pointer = canonical.get_kind() == TypeKind::Pointer || is_reference(ty);
         let is_hidden_object = !is_open && !self.model.is_plain(class) && objects_in(ty).is_some();
@@ -176,7 +176,7 @@ impl<'tu> Writer<'_, 'tu> {
             canonical.is_const_qualified() && objects_in(ty).is_none() || is_reference(ty);
         let wrapper = if self.model.is_value(class) || is_fixed {
             Wrapper::None
-        } else if self.is_view(element) || (is_open && self.holds_pointer(ty)) {
+        } else if self.is_view(element) || (is_open && self.is_copy(ty) && self.holds_pointer(ty)) {
             Wrapper::UnsafeCell
         } else if self.is_copy(ty) {
             Wrapper::Cell

@@ -60,7 +60,9 @@ impl<'tu> Writer<'_, 'tu> {
             None if is_complete(class) => {
                 format!("`{cpp}` is opaque. Import it by name to get its members.")
             }
-            None => format!("`{cpp}` is incomplete in the header, and has no size."),
+            None => format!(
+                "`{cpp}` is only declared. Add the header that defines it to get its members."
+            ),
         };
         let (size, align) = if is_complete(class) { measure(type_of(class)) } else { (0, 1) };
         let (docs, bytes) = (docs("", class, &[note]), opaque_bytes(size, align));

@@ -11,9 +11,10 @@ use super::{
 };
 use crate::{
     ast::{
-        bodies::{Body, simple_body},
         has_initialiser, is_accessible, is_deleted, is_destructor, is_protected, may_use, names,
-        objects_in, parameters, type_of,
+        objects_in, parameters,
+        source::{Body, simple_body},
+        type_of,
     },
     model::{Form, Level, parts::Part},
 };
@@ -189,8 +190,10 @@ impl<'tu> Writer<'_, 'tu> {
             return None;
         }
         if !has_initialiser(entity) {
-            let is_inert =
-                |member| !self.model.is_class(member) && self.model.ast.has_trivial_default(member);
+            let is_inert = |member| {
+                !matches!(self.model.form(member), Some(Form::Class | Form::Sealed))
+                    && self.model.ast.has_trivial_default(member)
+            };
             return objects_in(type_of(entity)).is_none_or(is_inert).then(|| zeroed.into());
         }
         let value =

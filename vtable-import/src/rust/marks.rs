@@ -19,6 +19,11 @@ pub fn variable(name: &str) -> String {
     format!("{VARIABLE}{name}{END}")
 }
 
+/// The length that the text has once its marks are resolved, if no name is hidden.
+pub fn width(text: &str) -> usize {
+    resolve(text, &BTreeSet::new()).0.len()
+}
+
 /// Replaces the marks in the text of a module that defines `names`, and says what it must import.
 pub fn resolve(
     text: &str,

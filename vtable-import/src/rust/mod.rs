@@ -1,6 +1,7 @@
 //! Writes the Rust declarations.
 
 mod bit_fields;
+mod bodies;
 mod class;
 mod docs;
 mod fields;
@@ -14,7 +15,6 @@ mod methods;
 mod modules;
 mod safety;
 mod signature;
-mod sources;
 mod types;
 
 use crate::{
@@ -139,7 +139,7 @@ fn target_guard(target: Target) -> String {
 /// `head(a, b)tail` on one line, or with an item on each if that is too long.
 fn list(indent: &str, head: &str, items: &[String], tail: &str) -> String {
     let line = format!("{indent}{head}({}){tail}\n", items.join(", "));
-    if line.len() <= 92 || items.len() < 2 {
+    if marks::width(&line) <= 92 || items.len() < 2 {
         return line;
     }
     let items: String = items.iter().map(|item| format!("{indent}    {item},\n")).collect();

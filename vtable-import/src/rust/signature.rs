@@ -8,7 +8,7 @@ use super::{
     types::{builtin, is_const, is_reference, structure},
 };
 use crate::{
-    ast::{is_accessible, names, parameters, record_of, type_of},
+    ast::{is_accessible, names, parameters, record_of, source::commented_name, type_of},
     model::parts::measure,
     naming::{snake, unique},
 };
@@ -32,7 +32,8 @@ impl<'tu> Writer<'_, 'tu> {
         {
             let name = own
                 .get_name()
-                .or(first.get_name())
+                .or_else(|| commented_name(own))
+                .or_else(|| first.get_name())
                 .unwrap_or_else(|| format!("argument_{}", index + 1));
             let name = unique(&mut taken, snake(&name));
             let name = variable(&name);

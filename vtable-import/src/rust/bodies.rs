@@ -2,8 +2,9 @@
 
 use super::{Writer, class::Owner, function::Source, signature::Refusal, types::builtin};
 use crate::ast::{
-    bodies::{Body, simple_body},
-    has_child, is_deleted, may_use, names, parameters, type_of,
+    has_child, is_deleted, may_use, names, parameters,
+    source::{Body, simple_body},
+    type_of,
 };
 use clang::{Entity, EntityKind, TypeKind};
 use vtable_abi::Abi;

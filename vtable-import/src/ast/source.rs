@@ -1,8 +1,12 @@
-//! Inline bodies that are simple enough to write in Rust, so that they need no shim.
+//! What the parser skips and only the source text has: inline bodies, and comments.
 
-use clang::{Entity, source::SourceRange, token::TokenKind};
+use clang::{
+    Entity,
+    source::SourceRange,
+    token::{Token, TokenKind},
+};
 
-/// How far past its declaration a simple body can end, in bytes.
+/// How far past its declaration this reads, in bytes.
 const REACH: u32 = 160;
 
 pub enum Body {
@@ -11,14 +15,11 @@ pub enum Body {
     Returns(String),
 }
 
-/// The body that follows the declaration. It comes from the tokens: the parser skips bodies.
-pub fn simple_body(function: Entity<'_>) -> Option<Body> {
-    if !function.is_inline_function() {
-        return None;
-    }
-    let end = function.get_range()?.get_end();
+/// The tokens after a declaration.
+fn following(declaration: Entity<'_>) -> Option<Vec<Token<'_>>> {
+    let end = declaration.get_range()?.get_end();
     // What follows a macro in the file is not what follows its expansion.
-    let name = function.get_location()?;
+    let name = declaration.get_location()?;
     if name.get_spelling_location() != name.get_expansion_location() {
         return None;
     }
@@ -27,7 +28,23 @@ pub fn simple_body(function: Entity<'_>) -> Option<Body> {
     let length = u32::try_from(std::fs::metadata(file.get_path()).ok()?.len()).ok()?;
     let [from, to] = [start.offset, length.min(start.offset + REACH)];
     let range = SourceRange::new(file.get_offset_location(from), file.get_offset_location(to));
-    let tokens = range.tokenize().into_iter().filter(|it| it.get_kind() != TokenKind::Comment);
+    Some(range.tokenize())
+}
+
+/// The name in `int /*count*/`, which is how a header marks a parameter as unused.
+pub fn commented_name(parameter: Entity<'_>) -> Option<String> {
+    let comment = following(parameter)?.first()?.get_spelling();
+    let name = comment.strip_prefix("/*")?.strip_suffix("*/")?.trim();
+    let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    (is_word && name.starts_with(char::is_alphabetic)).then(|| name.into())
+}
+
+/// The inline body, if it is simple enough to write in Rust, so that it needs no shim.
+pub fn simple_body(function: Entity<'_>) -> Option<Body> {
+    if !function.is_inline_function() {
+        return None;
+    }
+    let tokens = following(function)?.into_iter().filter(|it| it.get_kind() != TokenKind::Comment);
     let mut words = tokens.map(|token| token.get_spelling());
     let is_specifier =
         |word: &String| ["override", "final", "noexcept", "const"].contains(&&**word);
