@@ -1,12 +1,18 @@
 //! `cargo vtable header`, and C++ programs that link Rust's classes through what it writes.
 
+#[path = "../support/mod.rs"]
+mod support;
+
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::{env, fs};
+
+use vtable_test_support::{ROOT, aborts, run, target_folder, write_workspace};
+
+use support::refusal;
 
 const TOOL: &str = env!("CARGO_BIN_EXE_cargo-vtable");
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/header");
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const STRICT: [&str; 3] = ["-Wall", "-Wextra", "-Werror"];
 
 /// A command that finds the tool, and shares the workspace's builds.
@@ -15,25 +21,8 @@ fn command(program: &str, folder: &Path) -> Command {
     let path = Path::new(TOOL).parent().map(Into::into).into_iter().chain(env::split_paths(&path));
     let mut command = Command::new(program);
     command.current_dir(folder).env("PATH", env::join_paths(path).unwrap());
-    command.env("CARGO_TARGET_DIR", builds());
+    command.env("CARGO_TARGET_DIR", target_folder());
     command
-}
-
-fn builds() -> &'static Path {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
-}
-
-fn finish(command: &mut Command) -> (Output, String) {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let text = String::from_utf8_lossy(&[&*output.stdout, &output.stderr].concat()).into_owned();
-    (output, text)
-}
-
-#[track_caller]
-fn run(command: &mut Command) -> String {
-    let (output, text) = finish(command);
-    assert!(output.status.success(), "{command:?}: {text}");
-    String::from_utf8(output.stdout).unwrap().replace('\r', "")
 }
 
 /// Writes `shapes.h` to a new folder and builds the libraries. Returns that folder and theirs.
@@ -47,7 +36,7 @@ fn prepare(target: Option<&str>) -> (tempfile::TempDir, PathBuf) {
     };
     cargo(&["vtable", "header", "-o", "shapes.h"]);
     cargo(&["build", "--lib"]);
-    (folder, builds().join(target.unwrap_or_default()).join("debug"))
+    (folder, target_folder().join(target.unwrap_or_default()).join("debug"))
 }
 
 fn check_linux(compiler: &str, flags: &[&str]) {
@@ -69,11 +58,10 @@ fn check_linux(compiler: &str, flags: &[&str]) {
         let program = || command(folder.join(program).to_str().unwrap(), folder);
         assert_eq!(run(program().arg("./other.so")), "done\n");
         for (place, name) in [("method", "geo::Shape::fail"), ("constructor", "geo::Square::new")] {
-            let (output, text) = finish(program().arg(place));
-            assert_eq!(output.status.code(), None, "{text}");
+            let (printed, errors) = aborts(program().arg(place));
             assert!(
-                text.contains(&format!("panic in {name},")) && output.stdout.is_empty(),
-                "{text}"
+                errors.contains(&format!("panic in {name},")) && printed.is_empty(),
+                "{errors}"
             );
         }
     }
@@ -101,7 +89,7 @@ fn check_windows(target: &str) {
     fs::copy(&dll, folder.join("other.dll")).unwrap();
     let mut program = command(&format!("{ROOT}/scripts/cross/run-cpp.sh"), folder);
     program.args([target, &format!("{HERE}/host.cpp")]).arg(dll).arg("other.dll");
-    assert_eq!(run(&mut program), "done\n");
+    assert_eq!(run(&mut program).trim_end(), "done");
 }
 
 #[test]
@@ -133,14 +121,12 @@ fn importing_the_header_gives_the_same_layouts() {
     ]));
     fs::copy(format!("{HERE}/round_trip.rs"), folder.join("main.rs")).unwrap();
     fs::copy(format!("{HERE}/shapes/src/lib.rs"), folder.join("original.rs")).unwrap();
-    fs::copy(format!("{ROOT}/Cargo.lock"), folder.join("Cargo.lock")).unwrap();
     let manifest = format!(
         "package = {{ name = 'round-trip', edition = '2024' }}
          bin = [{{ name = 'round-trip', path = 'main.rs' }}]
-         dependencies.vtable-rt.path = '{ROOT}/vtable-rt'
-         workspace = {{}}"
+         dependencies.vtable-rt.path = '{ROOT}/vtable-rt'"
     );
-    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    write_workspace(folder, &manifest);
     run(command("cargo", folder).args(["run", "--offline"]));
 }
 
@@ -181,8 +167,8 @@ fn a_failure_names_its_cause_and_keeps_the_old_header() {
         (&["-p", "word-count"], "defines no class that C++ can name"),
     ] {
         let mut tool = command(TOOL, ROOT.as_ref());
-        let (output, text) = finish(tool.arg("header").args(arguments).arg("-o").arg(&header));
-        assert!(output.status.code() == Some(1) && text.contains(cause), "{text}");
+        let text = refusal(tool.arg("header").args(arguments).arg("-o").arg(&header));
+        assert!(text.contains(cause), "{text}");
         assert_eq!(fs::read_to_string(&header).unwrap(), "old");
     }
 }
@@ -191,7 +177,7 @@ fn a_failure_names_its_cause_and_keeps_the_old_header() {
 fn the_cmake_example_runs() {
     let folder = tempfile::Builder::new().prefix("with space").tempdir().unwrap();
     let folder = folder.path();
-    let shared_builds = format!("-DCARGO_TARGET_DIR={}", builds().display());
+    let shared_builds = format!("-DCARGO_TARGET_DIR={}", target_folder().display());
     run(command("cmake", folder).args([&format!("{ROOT}/examples/cmake"), &shared_builds]));
     run(command("cmake", folder).args(["--build", "."]));
     assert_eq!(

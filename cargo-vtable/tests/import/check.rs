@@ -1,6 +1,8 @@
 //! `--check` on hand-written declarations, while their header changes.
 
-use crate::{Project, assert_has, fails, succeeds};
+use vtable_test_support::{fails, run};
+
+use crate::{Project, assert_has};
 
 const HEADER: &str = "struct Base { virtual ~Base(); };
     struct Out : Base { virtual void Put(int); virtual void flush() = 0; virtual void Put(float); void stop(); int m_count; };";
@@ -34,7 +36,7 @@ fn right_declarations_pass() {
         &project.read("checks.rs"),
         &[".slot(\"put_float\", 4)", ".field(\"count\", 8..12)"],
     );
-    succeeds(&mut project.check(RUST));
+    run(&mut project.check(RUST));
 }
 
 #[test]
@@ -81,7 +83,7 @@ fn the_hand_written_streambuf_agrees_with_libstdcxx() {
     project.write("main.rs", source);
     let checks = project.import("streambuf --check main.rs");
     assert_has(&checks, &[".slot(\"overflow\", 13)"]);
-    succeeds(project.check(&format!("{source}{checks}")).arg("-Adead_code"));
+    run(project.check(&format!("{source}{checks}")).arg("-Adead_code"));
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn a_partial_class_is_held_to_numbers_that_are_no_literals() {
         project.import("a.h --check main.rs -o checks.rs");
         match message {
             Some(message) => assert_has(&fails(&mut project.check(&source)), &[message]),
-            None => _ = succeeds(&mut project.check(&source)),
+            None => _ = run(&mut project.check(&source)),
         }
     }
     for (target, length) in [("x86_64-unknown-linux-gnu", 5), ("x86_64-pc-windows-msvc", 4)] {
@@ -182,4 +184,28 @@ fn results_and_c_types_are_compared() {
     }
     let right = format!("{hit}(&self, by: c_float) -> bool; {size}(&self, of: c_long) -> isize;");
     actor("partial", &right).0.import("a.h --check main.rs");
+}
+
+#[test]
+fn a_symbol_must_be_that_of_its_method() {
+    for (method, message) in [
+        (r#"#[link_name = "_ZN5Actor4sizeEl"] fn size(of: c_long) -> c_long;"#, "takes `&self`"),
+        (
+            r#"#[virt(slot = 4)] #[link_name = "_ZN5Actor5addedEv"] pub fn heal(&self);"#,
+            "`heal` has the symbol of `added()`",
+        ),
+    ] {
+        assert_has(&actor("partial", method).0.refusal("a.h --check main.rs"), &[message]);
+    }
+}
+
+#[test]
+fn a_class_is_read_as_its_target_sees_it() {
+    let project = Project::new(ACTOR);
+    project.write(
+        "main.rs",
+        r#"#[cfg(windows)] #[class(unsafe(extern), name = "Absent")] struct Absent {}
+           #[cfg_attr(unix, class(unsafe(extern), name = "Actor", size = 9))] struct Actor {}"#,
+    );
+    assert_has(&project.refusal("a.h --check main.rs"), &["`Actor`: its size in C++ is 8"]);
 }

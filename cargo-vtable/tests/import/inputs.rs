@@ -1,6 +1,8 @@
 //! Headers, names and options, good and bad.
 
-use crate::{Project, assert_has, fails, succeeds};
+use vtable_test_support::{fails, run};
+
+use crate::{Project, assert_has};
 
 const HEADER: &str = "namespace net {
     /// Listens.
@@ -38,8 +40,16 @@ fn a_broken_header_shows_diagnostics_and_replaces_nothing() {
     project.write("shim.cpp", "old");
     let message = project.refusal("a.h --class A -o out.rs --shim shim.cpp");
     assert_has(&message, &["a.h:2:13: error: unknown type name 'Missing'"]);
-    assert_has(&project.refusal("absent.h --class A"), &["'absent.h' file not found"]);
+    assert_has(&project.refusal("absent.h --class A"), &["'absent.h' file not found", "-IFOLDER"]);
     assert_eq!([project.read("out.rs"), project.read("shim.cpp")], ["old", "old"]);
+}
+
+#[test]
+fn several_headers_are_read_in_order() {
+    let project = Project::new("struct A { virtual void f(); };");
+    project.write("b.h", "struct B : A {};");
+    assert_has(&project.import("a.h b.h --class B"), &["pub struct A", "pub struct B"]);
+    assert_has(&project.refusal("b.h a.h --class B"), &["b.h:1:12: error"]);
 }
 
 #[test]
@@ -144,5 +154,5 @@ fn a_shim_moves_with_its_project() {
     project.import("old/sdk/a.h --class A --shim old/src/shim.cpp");
     std::fs::rename(project.path("old"), project.path("new")).unwrap();
     assert_has(&project.read("new/src/shim.cpp"), &["#include \"../sdk/a.h\""]);
-    succeeds(project.command("g++").args(["-fsyntax-only", "new/src/shim.cpp"]));
+    run(project.command("g++").args(["-fsyntax-only", "new/src/shim.cpp"]));
 }

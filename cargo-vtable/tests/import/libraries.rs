@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::{Project, succeeds};
+use vtable_test_support::run;
+
+use crate::Project;
 
 /// Xerces installs these too. They need other libraries or systems.
 const BACK_ENDS: [&str; 5] =
@@ -32,8 +34,8 @@ fn import_all(headers: &str, classes: &str, at_least: usize) {
     for gap in ["is opaque:", "only keeps the slot", "is left out"] {
         assert_eq!(rust.lines().find(|line| line.contains(gap)), None);
     }
-    succeeds(&mut project.check(&rust));
-    succeeds(project.command("g++").args(["-fsyntax-only", "shim.cpp"]));
+    run(&mut project.check(&rust));
+    run(project.command("g++").args(["-fsyntax-only", "shim.cpp"]));
 }
 
 #[test]

@@ -5,11 +5,17 @@ mod inputs;
 mod libraries;
 mod members;
 mod output;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::{env, fs};
+
+use vtable_test_support::{HOST, cargo, run, target_folder};
+
+use support::refusal;
 
 /// A folder to work in.
 struct Project(tempfile::TempDir);
@@ -49,12 +55,12 @@ impl Project {
 
     #[track_caller]
     fn import(&self, arguments: &str) -> String {
-        succeeds(&mut self.tool(arguments))
+        run(&mut self.tool(arguments))
     }
 
     #[track_caller]
     fn refusal(&self, arguments: &str) -> String {
-        fails(&mut self.tool(arguments))
+        refusal(&mut self.tool(arguments))
     }
 
     /// `rustc` or `rustdoc` on `source`, with `vtable-rt` alone and no warning allowed.
@@ -77,37 +83,9 @@ impl Project {
 fn runtime() -> &'static Path {
     static BUILT: OnceLock<PathBuf> = OnceLock::new();
     BUILT.get_or_init(|| {
-        let builds = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-        succeeds(
-            Command::new(env!("CARGO"))
-                .args(["build", "-p", "vtable-rt", "--target-dir"])
-                .arg(builds),
-        );
-        builds.join("debug/libvtable_rt.rlib")
+        run(cargo(HOST).args(["build", "-p", "vtable-rt"]));
+        target_folder().join("debug/libvtable_rt.rlib")
     })
-}
-
-/// Its standard output.
-#[track_caller]
-fn succeeds(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let [out, errors] =
-        [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
-    assert!(output.status.success(), "{command:?}: {out}{errors}");
-    out
-}
-
-/// Its standard error.
-#[track_caller]
-fn fails(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert_eq!(
-        (output.status.code(), &*output.stdout),
-        (Some(1), &b""[..]),
-        "{command:?}: {errors}"
-    );
-    errors
 }
 
 #[track_caller]

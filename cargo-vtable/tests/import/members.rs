@@ -1,6 +1,8 @@
 //! Members that need care: in the shim, in their signature, or by being left out.
 
-use crate::{Project, assert_has, succeeds};
+use vtable_test_support::run;
+
+use crate::{Project, assert_has};
 
 #[test]
 fn trivial_abi_keeps_a_class_from_crossing_by_value() {
@@ -26,7 +28,7 @@ fn trivial_abi_keeps_a_class_from_crossing_by_value() {
             "owner: ByValue<Owner>",
         ],
     );
-    succeeds(&mut project.check(&rust));
+    run(&mut project.check(&rust));
 }
 
 #[test]
@@ -52,10 +54,10 @@ fn the_shim_names_hidden_members_and_types() {
     );
     let rust = project.import("a.h --class A --shim shim.cpp");
     assert_has(&rust, &["is left out: it is inline, and no shim may name `A::Secret`"]);
-    succeeds(&mut project.check(&rust));
+    run(&mut project.check(&rust));
     for compiler in ["g++", "clang++-19"] {
-        succeeds(project.command(compiler).args(["-O2", "-c", "shim.cpp"]));
-        let symbols = succeeds(project.command("nm").args(["-C", "--defined-only", "shim.o"]));
+        run(project.command(compiler).args(["-O2", "-c", "shim.cpp"]));
+        let symbols = run(project.command("nm").args(["-C", "--defined-only", "shim.o"]));
         assert_has(&symbols, &["A::operator=(", "A::keep(", "A::size(", "A::kind(", "A::A("]);
     }
 }
@@ -67,7 +69,7 @@ fn a_release_that_is_not_virtual_is_unsafe_too() {
     );
     let rust = project.import("a.h --class Node Plain");
     assert_has(&rust, &["unsafe fn release(this: *mut Self)", "unsafe fn destroy(&mut self)"]);
-    succeeds(&mut project.check(&rust));
+    run(&mut project.check(&rust));
 }
 
 #[test]
@@ -96,7 +98,7 @@ fn a_constant_object_refuses_a_shadow() {
          static Cat variable;
          extern \"C\" const Cat* cat(bool is_constant) { return is_constant ? &constant : &variable; }",
     );
-    succeeds(project.command("g++").args(["-fPIC", "-c", "a.cpp"]));
+    run(project.command("g++").args(["-fPIC", "-c", "a.cpp"]));
     let program = r#"
         include!("cat.rs");
         unsafe extern "C" { fn cat(is_constant: bool) -> *const std::ffi::c_void; }
@@ -110,8 +112,47 @@ fn a_constant_object_refuses_a_shadow() {
                 println!("{} {}", cat.id(), matches!(guard, Err(vtable_rt::ShadowError::ReadOnly { .. })));
             }
         }"#;
-    succeeds(
-        project.rust("rustc", "2024", program).args(["-Clink-arg=a.o", "-Clink-arg=-lstdc++"]),
+    run(project.rust("rustc", "2024", program).args(["-Clink-arg=a.o", "-Clink-arg=-lstdc++"]));
+    assert_eq!(run(&mut project.command(project.path("main"))), "1 true\n2 false\n");
+}
+
+#[test]
+fn the_shim_emits_what_is_always_inlined_or_silently_noexcept() {
+    let project = Project::new(
+        "#define FORCE inline __attribute__((always_inline))
+         struct A {
+             FORCE A(int n) : n(n) {}
+             [[gnu::always_inline]] virtual int next() { return n + 1; }
+             static void operator delete(void* memory) { __builtin_free(memory); }
+             int n;
+         };",
     );
-    assert_eq!(succeeds(&mut project.command(project.path("main"))), "1 true\n2 false\n");
+    project.import("a.h --class A --shim shim.cpp");
+    for compiler in ["g++", "clang++-19"] {
+        run(project.command(compiler).args(["-O2", "-c", "shim.cpp"]));
+        let symbols = run(project.command("nm").args(["-C", "--defined-only", "shim.o"]));
+        assert_has(&symbols, &["A::A(int)", "A::next()", "A::operator delete("]);
+    }
+}
+
+#[test]
+fn safe_code_can_neither_forge_a_pointer_nor_have_one_reset() {
+    let project = Project::new(
+        "#include <memory>
+         struct Handle { int size() const; protected: int* data; };
+         struct Open { int size() const; int* data; };
+         struct Tree : Handle, Open {
+             virtual ~Tree();
+             Handle root() const;
+             void steal(std::unique_ptr<Tree>& tree);
+             void look(const std::shared_ptr<Tree>& tree);
+         };",
+    );
+    let rust = project.import("a.h --class Tree");
+    let of = |name: &str| rust.split(&format!("pub struct {name} ")).nth(1).unwrap();
+    let of = |name: &str| of(name).split("expect::<").next().unwrap();
+    assert_has(of("Handle"), &["  data: Cell<", "pub fn size("]);
+    assert_has(of("Open"), &["pub data: UnsafeCell<", "pub unsafe fn size("]);
+    assert_has(of("Tree"), &["pub unsafe fn root(", "pub unsafe fn steal(", "pub fn look("]);
+    run(&mut project.check(&rust));
 }

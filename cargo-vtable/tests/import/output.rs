@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Project, assert_has, fails, succeeds};
+use vtable_test_support::{fails, run};
+
+use crate::{Project, assert_has};
 
 #[test]
 fn simple_inline_bodies_need_no_shim_in_any_edition() {
@@ -30,8 +32,8 @@ fn simple_inline_bodies_need_no_shim_in_any_edition() {
             println!("{} {}", task.run(&21), task.ready());
         }"#;
     for edition in ["2021", "2024"] {
-        succeeds(&mut project.rust("rustc", edition, program));
-        assert_eq!(succeeds(&mut project.command(project.path("main"))), "42 true\n");
+        run(&mut project.rust("rustc", edition, program));
+        assert_eq!(run(&mut project.command(project.path("main"))), "42 true\n");
     }
 }
 
@@ -44,8 +46,8 @@ fn gcc_and_clang_emit_every_symbol_of_the_shim_when_they_optimise() {
     let marked: Vec<_> = marked.collect();
     assert!(marked.len() > 10 && !project.read("shim.cpp").contains("::dot"));
     for compiler in ["g++", "clang++-19"] {
-        succeeds(project.command(compiler).args(["-O2", "-c", "shim.cpp"]));
-        let symbols = succeeds(project.command("nm").args(["--defined-only", "shim.o"]));
+        run(project.command(compiler).args(["-O2", "-c", "shim.cpp"]));
+        let symbols = run(project.command("nm").args(["--defined-only", "shim.o"]));
         assert_has(&symbols, &marked);
     }
 }
@@ -117,11 +119,8 @@ fn comments_stay_text() {
     );
     let rust = project.import("a.h --class A");
     assert_has(&rust, &["Uses \\<b>\\[brackets\\]", "indented();", "fenced();", "never closed"]);
-    assert_has(
-        &succeeds(project.rust("rustdoc", "2024", &rust).arg("--test")),
-        &["running 0 tests"],
-    );
-    succeeds(&mut project.check(&rust));
+    assert_has(&run(project.rust("rustdoc", "2024", &rust).arg("--test")), &["running 0 tests"]);
+    run(&mut project.check(&rust));
 }
 
 #[test]
@@ -173,11 +172,9 @@ fn awkward_declarations_compile() {
         &["impl Ctor<CppString>", "UniquePtr<Debug>", "keeps the slot of `huge(Empty)`"],
     );
     for edition in ["2021", "2024"] {
-        succeeds(
-            project.rust("rustc", edition, &rust).args(["--crate-type=lib", "--emit=metadata"]),
-        );
+        run(project.rust("rustc", edition, &rust).args(["--crate-type=lib", "--emit=metadata"]));
     }
-    succeeds(project.command("g++").args(["-fsyntax-only", "shim.cpp"]));
+    run(project.command("g++").args(["-fsyntax-only", "shim.cpp"]));
 }
 
 #[test]
@@ -196,4 +193,29 @@ fn the_assertions_catch_an_edit() {
     ] {
         assert_has(&fails(&mut project.check(&rust.replace(from, to))), &[message]);
     }
+}
+
+#[test]
+fn signatures_keep_what_a_reader_needs() {
+    let project = Project::new(
+        "struct ConfigurationOfWriting; struct ConfigurationOfReading; struct HandleOfAColumnFamily;
+         const unsigned fast = 1 << 4;
+         struct A {
+             virtual void skip(int /*count*/, unsigned flags = fast, bool all = true);
+             void put(ConfigurationOfWriting*, HandleOfAColumnFamily*, int);
+             void put(ConfigurationOfWriting*, HandleOfAColumnFamily*, int, char);
+             void put(ConfigurationOfWriting*, HandleOfAColumnFamily*, int, float);
+         };",
+    );
+    assert_has(
+        &project.import("a.h --class A"),
+        &[
+            "Defaults in C++: `flags = fast` (16), `all = true`.",
+            "fn skip(&self, count: i32,",
+            "fn put_3(",
+            "fn put_4_char(",
+            "fn put_4_float(",
+            "only declared. Add the header that defines it",
+        ],
+    );
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use object::{Object, ObjectSection};
 
 use crate::builds::*;
-use crate::{inspect, oracle, refusal, run, start};
+use crate::{inspect, oracle, refusal, run};
 
 /// Limits processor time and memory, so that a runaway fails the test on any machine.
 fn confined(file: &Path) -> Command {
@@ -29,6 +29,7 @@ fn what_is_no_binary_is_named() {
     for (bytes, cause) in [
         (&b""[..], "the file is empty"),
         (b"#!/bin/sh\n", "not an ELF or PE file"),
+        (b"!<arch>\n", "a static library"),
         (b"MZ", "damaged file"),
         (&whole[..whole.len() / 2], "damaged file"),
         (&other_processor, "Riscv64"),
@@ -205,7 +206,7 @@ fn fuzz(toolchain: Toolchain, flags: &str) {
             Some(format) => command.args(["--format", format]),
             None => command.arg("--compare").arg(&build.binary),
         };
-        let output = start(&mut command);
+        let output = command.output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         let is_refused = output.status.code() == Some(1) && message.starts_with("error: ");
         assert!(output.status.success() || is_refused, "seed {seed}: {}: {message}", output.status);

@@ -9,12 +9,17 @@ mod oracle;
 mod outputs;
 mod own_classes;
 mod rust;
+#[path = "../support/mod.rs"]
+mod support;
 mod tables;
 
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use serde_json::Value;
+use vtable_test_support::run;
+
+use support::refusal;
 
 const LLVM: &str = "/usr/lib/llvm-19/bin";
 
@@ -26,26 +31,6 @@ fn inspect(binary: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-vtable"));
     command.args(["vtable", "inspect"]).arg(binary);
     command
-}
-
-fn start(command: &mut Command) -> Output {
-    command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"))
-}
-
-/// The standard output of a command that must succeed.
-fn run(command: &mut Command) -> String {
-    let output = start(command);
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-/// The message of a command that must fail cleanly.
-fn refusal(command: &mut Command) -> String {
-    let output = start(command);
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1), "{command:?}: {message}");
-    assert!(output.stdout.is_empty() && message.starts_with("error: "), "{message}");
-    message
 }
 
 fn json(command: &mut Command) -> Value {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::builds::*;
-use crate::{inspect, json, list, oracle, refusal, run, start};
+use crate::{inspect, json, list, oracle, refusal, run};
 
 #[test]
 fn classes_are_chosen_by_name_or_pattern() {
@@ -20,6 +20,7 @@ fn classes_are_chosen_by_name_or_pattern() {
     };
     assert_eq!(names(&["game::*"]), ["game::Drawable", "game::Entity", "game::Player"]);
     assert_eq!(names(&["::File", ".?AUDevice@@", "File"]), ["Device", "File"]);
+    assert_eq!(names(&["Player"]), ["game::Player"]);
     let message = refusal(inspect(&build.stripped).args(["--class", "Playr"]));
     assert!(message.contains("`Playr`; the nearest names are `game::Player`"), "{message}");
 }
@@ -113,6 +114,6 @@ fn an_output_file_is_replaced_only_on_success() {
 
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let closed = start(inspect(&build.binary).stdout(writer));
+    let closed = inspect(&build.binary).stdout(writer).output().unwrap();
     assert!(closed.status.success() && closed.stderr.is_empty());
 }

@@ -3,13 +3,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::Mutex;
 
 use object::{Object, ObjectSymbol};
 use serde_json::Value;
-
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+use vtable_test_support::{HOST, ROOT, cargo, run, target_folder};
 
 const START: &str = "\
 [0] welcome
@@ -43,20 +42,6 @@ enum Toolchain {
     /// A compiler and its flags.
     Linux(&'static [&'static str]),
     Msvc(&'static str),
-}
-
-fn finish(command: &mut Command) -> (Output, String, String) {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let [out, errors] =
-        [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it).replace('\r', ""));
-    (output, out, errors)
-}
-
-#[track_caller]
-fn run(command: &mut Command) -> String {
-    let (output, out, errors) = finish(command);
-    assert!(output.status.success(), "{command:?}: {}\n{out}{errors}", output.status);
-    out
 }
 
 fn script(name: &str, target: &str) -> Command {
@@ -99,21 +84,21 @@ impl Toolchain {
         // Both Linux toolchains have cargo write the same file.
         static BUILDS: Mutex<()> = Mutex::new(());
         let _turn = BUILDS.lock();
-        let builds = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
         let name = package.replace('-', "_");
         let (mut cargo, built) = match self {
-            Self::Linux(_) => (Command::new("cargo"), format!("debug/lib{name}.so")),
-            Self::Msvc(target) => (script("run.sh", target), format!("{target}/debug/{name}.dll")),
+            Self::Linux(_) => (cargo(HOST), format!("debug/lib{name}.so")),
+            Self::Msvc(target) => (cargo(target), format!("{target}/debug/{name}.dll")),
         };
-        cargo.current_dir(ROOT).env("CARGO_TARGET_DIR", builds).envs(inputs.iter().cloned());
+        cargo.envs(inputs.iter().cloned());
         cargo.args(["rustc", "-p", package, "--"]);
         run(cargo.args(inputs.first().map(|_| "--cfg=generated")));
         let copy = folder.join(Path::new(&built).file_name().unwrap());
-        fs::copy(builds.join(built), &copy).unwrap();
+        fs::copy(target_folder().join(built), &copy).unwrap();
         copy
     }
 
-    fn start(self, program: &Program, library: &Path) -> Command {
+    /// The exit code, and what it prints to its standard output and error.
+    fn play(self, program: &Program, library: &Path) -> (Option<i32>, String, String) {
         let mut command = match self {
             Self::Linux(_) => Command::new(&program.stripped),
             Self::Msvc(target) => {
@@ -124,7 +109,10 @@ impl Toolchain {
         };
         command.current_dir(library.parent().unwrap());
         command.arg(Path::new(".").join(library.file_name().unwrap()));
-        command
+        let output = command.output().unwrap();
+        let [printed, errors] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).replace('\r', ""));
+        (output.status.code(), printed, errors)
     }
 }
 
@@ -158,15 +146,19 @@ fn check(toolchain: Toolchain) {
     let stripped = fs::read(&first.stripped).unwrap();
     assert_eq!(object::File::parse(&*stripped).unwrap().symbols().count(), 0);
 
+    let expect = |program: &Program, library: &Path, code: i32, text: &[&str]| {
+        let (ended, printed, errors) = toolchain.play(program, library);
+        assert_eq!((ended, printed), (Some(code), text.concat()), "{errors}");
+        errors
+    };
     let library = toolchain.build_mod("arena-mod", folder, &[]);
     for (program, tick) in [(&first, 5), (&next, 6)] {
         write_addresses(program, tick);
-        assert_eq!(run(&mut toolchain.start(program, &library)), [START, MODDED].concat());
+        expect(program, &library, 0, &[START, MODDED]);
     }
 
     fs::write(next.stripped.with_extension("addresses"), "World::tick 6\r\n").unwrap();
-    let (output, out, errors) = finish(&mut toolchain.start(&next, &library));
-    assert_eq!((output.status.code(), out), (Some(1), [START, UNMODDED].concat()));
+    let errors = expect(&next, &library, 1, &[START, UNMODDED]);
     let missing = "the address of `arena::World::announce` (not listed for this build)";
     assert!(errors.contains(missing), "{errors}");
 
@@ -180,7 +172,7 @@ fn check(toolchain: Toolchain) {
         (name, path)
     });
     let library = toolchain.build_mod("probe", folder, &inputs);
-    assert_eq!(run(&mut toolchain.start(&first, &library)), [START, PROBED, UNMODDED].concat());
+    expect(&first, &library, 0, &[START, PROBED, UNMODDED]);
 }
 
 #[test]

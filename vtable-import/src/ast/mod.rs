@@ -1,7 +1,6 @@
 //! The parsed headers, with the gaps in libclang's view of them filled.
 
 pub mod arguments;
-
 mod catalog;
 pub mod dumps;
 mod entities;

@@ -130,11 +130,12 @@ impl<'tu> Search<'_, 'tu> {
                 self.reach(type_of(field), true, Level::Data);
             }
         }
-        if level != Level::Data && !ast.declares_constructors(class) {
-            ast.can_generate_default(class);
-        }
+        // The writer will ask these too, when it is too late for probes.
         if level != Level::Data {
             ast.has_trivial_default(class);
+            if !ast.declares_constructors(class) {
+                ast.can_generate_default(class);
+            }
         }
         for &member in &members {
             self.visit_member(member, level);
