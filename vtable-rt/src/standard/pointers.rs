@@ -4,7 +4,7 @@ use super::{Library, require};
 use crate::{ByValue, Class, Ctor, Owned, Place, class, ctor, methods, stack};
 use core::{cell::Cell, convert::Infallible, marker::PhantomData, ptr};
 
-/// A `std::unique_ptr<T>` with the default deleter, which nothing changes while Rust can see it.
+/// A `std::unique_ptr<T>` with the default deleter, which C++ does not change while Rust can see it.
 /// Where C++ may reset one, declare a `Cell<Option<Owned<T>>>`, which has the same bytes.
 ///
 /// ```
@@ -52,6 +52,16 @@ impl<T: Class, L: Library> UniquePtr<T, L> {
         unsafe { self.object.get().as_ref() }
     }
 
+    /// Moves `pointer` here and then deletes the old object, as an assignment does in C++.
+    ///
+    /// # Safety
+    /// Neither language may be using the old object, as through a result of [`get`](Self::get), or
+    /// this pointer on another thread. It must not be `const` in C++.
+    pub unsafe fn set(&self, pointer: impl Ctor<Self>) {
+        stack!(let pointer = pointer);
+        self.object.swap(&pointer.object);
+    }
+
     /// Takes the object out of a result or an argument.
     pub fn into_owned(pointer: impl Ctor<Self>) -> Option<Owned<T>> {
         stack!(let pointer = pointer);
@@ -87,7 +97,7 @@ unsafe impl<T: Class, L: Library> Ctor<UniquePtr<T, L>> for ByValue<'_, UniquePt
     }
 }
 
-/// A `std::shared_ptr<T>` that nothing changes while Rust can see it.
+/// A `std::shared_ptr<T>` that C++ does not change while Rust can see it.
 ///
 /// ```
 /// use vtable_rt::{libstdcxx::SharedPtr, prelude::*};
@@ -140,9 +150,24 @@ impl<T, L: Library> SharedPtr<T, L> {
         unsafe { self.object.get().as_ref() }
     }
 
+    /// Moves `pointer` here and then gives up the old object, as an assignment does in C++.
+    ///
+    /// # Safety
+    /// Neither language may be using the old object on the strength of this pointer, as through a
+    /// result of [`get`](Self::get), or this pointer on another thread. It must not be `const` in C++.
+    pub unsafe fn set(&self, pointer: impl Ctor<Self>) {
+        stack!(let pointer = pointer);
+        self.swap(pointer);
+    }
+
     /// How many owners the object has.
     pub fn use_count(&self) -> usize {
         self.counts().map_or(0, L::owners)
+    }
+
+    fn swap(&self, other: &Self) {
+        self.object.swap(&other.object);
+        self.counts.swap(&other.counts);
     }
 
     fn counts(&self) -> Option<&L::Counts> {
@@ -164,10 +189,7 @@ impl<T, L: Library> SharedPtr<T, L> {
 unsafe impl<T, L: Library> Ctor<SharedPtr<T, L>> for ByValue<'_, SharedPtr<T, L>> {
     /// Moves the argument on.
     unsafe fn construct(self, place: Place<SharedPtr<T, L>>) -> Result<(), Infallible> {
-        let moved = SharedPtr::<T, L>::null().then(|this| {
-            this.object.swap(&self.object);
-            this.counts.swap(&self.counts);
-        });
+        let moved = SharedPtr::<T, L>::null().then(|this| this.swap(&self));
         // SAFETY: the caller's promise.
         unsafe { moved.construct(place) }
     }

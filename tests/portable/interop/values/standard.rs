@@ -164,6 +164,21 @@ fn they_are_fields() {
     assert!(unsafe { values_sign_is(shop, c"closed".as_ptr()) });
 }
 
+#[test]
+fn a_field_takes_a_new_pointer_that_cpp_then_frees() {
+    let shop = Owned::new(Shop::new());
+    // SAFETY: nothing borrows the parts.
+    let spare =
+        |new: Option<Owned<Part>>| events(|| unsafe { shop.spare.set(UniquePtr::new(new)) });
+    assert_eq!([spare(None), spare(Some(part(4)))].concat(), ["~Part 1"]);
+    // SAFETY: likewise.
+    assert_eq!(events(|| unsafe { shop.display.set(SharedPtr::new(part(5))) }), ["~Part 2"]);
+    // SAFETY: likewise.
+    assert!(events(|| unsafe { shop.display.set(shop.display.share()) }).is_empty());
+    assert_eq!(shop.display.use_count(), 1);
+    assert_eq!(events(|| drop(shop)), ["~Part 5", "~Part 4"]);
+}
+
 #[class]
 struct Node {
     name: CppString,
