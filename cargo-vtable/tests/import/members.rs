@@ -154,5 +154,7 @@ fn safe_code_can_neither_forge_a_pointer_nor_have_one_reset() {
     assert_has(of("Handle"), &["  data: Cell<", "pub fn size("]);
     assert_has(of("Open"), &["pub data: UnsafeCell<", "pub unsafe fn size("]);
     assert_has(of("Tree"), &["pub unsafe fn root(", "pub unsafe fn steal(", "pub fn look("]);
+    assert_has(of("Open"), &["/// The pointers in the structs that it takes must be valid."]);
+    assert_has(of("Tree"), &["/// The result holds a pointer", "/// It may reset the smart"]);
     run(&mut project.check(&rust));
 }

@@ -205,6 +205,7 @@ fn signatures_keep_what_a_reader_needs() {
              void put(ConfigurationOfWriting*, HandleOfAColumnFamily*, int);
              void put(ConfigurationOfWriting*, HandleOfAColumnFamily*, int, char);
              void put(ConfigurationOfWriting*, HandleOfAColumnFamily*, int, float);
+             ConfigurationOfReading reading();
          };",
     );
     assert_has(
@@ -216,6 +217,7 @@ fn signatures_keep_what_a_reader_needs() {
             "fn put_4_char(",
             "fn put_4_float(",
             "only declared. Add the header that defines it",
+            "`reading()` is left out: `ConfigurationOfReading` is only declared; add its header",
         ],
     );
 }

@@ -39,6 +39,10 @@ pub fn commented_name(parameter: Entity<'_>) -> Option<String> {
     (is_word && name.starts_with(char::is_alphabetic)).then(|| name.into())
 }
 
+pub fn does_nothing(function: Entity<'_>) -> bool {
+    function.is_defaulted() || matches!(simple_body(function), Some(Body::Empty))
+}
+
 /// The inline body, if it is simple enough to write in Rust, so that it needs no shim.
 pub fn simple_body(function: Entity<'_>) -> Option<Body> {
     if !function.is_inline_function() {

@@ -7,7 +7,10 @@ use crate::ast::{
     type_of,
 };
 use clang::{Entity, EntityKind, TypeKind};
-use vtable_abi::Abi;
+use vtable_abi::{
+    Abi,
+    names::{Access, Keyword, Name, Special},
+};
 
 impl<'tu> Writer<'_, 'tu> {
     /// Whether the library has the class's tables, which hold the bodies of its inline methods too.
@@ -43,6 +46,13 @@ impl<'tu> Writer<'_, 'tu> {
             return Source::Shim(ast.symbol(function));
         }
         Source::Library(ast.symbol(function))
+    }
+
+    /// libclang does not show an implicit member, so it cannot mangle one.
+    pub fn implicit_symbol(&self, class: Entity<'tu>, member: Special) -> Option<Source> {
+        let mut name = Name::parse(&names::for_rtti(class)?).ok()?;
+        name.keyword = Keyword::of_class(class.get_kind() == EntityKind::StructDecl);
+        Some(Source::Shim(name.symbol(member, Access::Public, self.model.ast.target)))
     }
 
     /// An inline body that does nothing, or returns a literal or a field, in Rust.

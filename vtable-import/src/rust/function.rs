@@ -1,6 +1,7 @@
 //! One function of a `#[methods]` block, as text.
 
-use super::{INDENT, attribute, list};
+use super::{INDENT, attribute, list, safety::Hazard};
+use std::collections::BTreeSet;
 
 /// Where a function's body comes from.
 pub enum Source {
@@ -16,7 +17,8 @@ pub struct Function {
     pub docs: String,
     pub attribute: (&'static str, Vec<String>),
     pub is_public: bool,
-    pub is_unsafe: bool,
+    /// It is `unsafe` if it has any.
+    pub hazards: BTreeSet<Hazard>,
     pub name: String,
     pub parameters: Vec<String>,
     pub result: String,
@@ -26,6 +28,12 @@ pub struct Function {
 impl Function {
     pub fn render(self) -> String {
         let Self { docs: mut text, attribute: (mark, options), name, result, .. } = self;
+        let mut duties = self.hazards.iter().filter_map(|hazard| hazard.duty()).peekable();
+        if duties.peek().is_some() {
+            text.extend((!text.is_empty()).then(|| format!("{INDENT}///\n")));
+            text += &format!("{INDENT}/// # Safety\n");
+            text.extend(duties.map(|duty| format!("{INDENT}/// {duty}\n")));
+        }
         if mark != "method" || !options.is_empty() {
             text += &attribute(INDENT, mark, &options);
         }
@@ -42,8 +50,8 @@ impl Function {
             Source::Rust(body) if body.is_empty() => " {}".into(),
             Source::Rust(body) => format!(" {{\n{INDENT}{INDENT}{body}\n{INDENT}}}"),
         };
-        let (public, unsafety) =
-            (if self.is_public { "pub " } else { "" }, if self.is_unsafe { "unsafe " } else { "" });
+        let public = if self.is_public { "pub " } else { "" };
+        let unsafety = if self.hazards.is_empty() { "" } else { "unsafe " };
         let head = format!("{public}{unsafety}fn {name}");
         text + list(INDENT, &head, &self.parameters, &result).trim_end() + &end + "\n"
     }

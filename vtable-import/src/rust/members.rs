@@ -117,7 +117,7 @@ impl<'tu> Writer<'_, 'tu> {
             docs: member_docs(member),
             attribute: ("method", vec!["data".into()]),
             is_public: true,
-            is_unsafe: false,
+            hazards: [].into(),
             name: unique(taken, snake(&member.get_name().unwrap_or_default())),
             parameters: Vec::new(),
             result: format!(" -> *{} {}", if is_const { "const" } else { "mut" }, self.stored(ty)),

@@ -5,6 +5,7 @@ use super::{
     class::Owner,
     docs::docs,
     function::{Function, Source},
+    safety::Hazard,
     signature::Refusal,
 };
 use crate::ast::{
@@ -56,13 +57,15 @@ impl<'tu> Writer<'_, 'tu> {
                 false => "&self",
             };
             function.parameters.insert(0, receiver.into());
-            function.is_unsafe |= is_releasing || self.holds_pointer(type_of(class));
+            function.hazards.extend(is_releasing.then_some(Hazard::Release));
+            let is_open = self.holds_pointer(type_of(class));
+            function.hazards.extend(is_open.then_some(Hazard::OpenPointer));
         } else if method.get_result_type().is_some_and(|ty| self.is_object(ty))
             && result == Some(class)
         {
             function.attribute.1.push("static".into());
         }
-        function.is_unsafe |= function.name == "operator_new";
+        function.hazards.extend((function.name == "operator_new").then_some(Hazard::Evident));
         function.source = body.map_or_else(|| self.linked(class, method), Source::Rust);
         Ok(function.render())
     }
@@ -107,14 +110,14 @@ impl<'tu> Writer<'_, 'tu> {
             ),
             attribute: ("method", Vec::new()),
             is_public: false,
-            is_unsafe: true,
+            hazards: [Hazard::Evident].into(),
             name: name.rust.clone(),
             parameters: Vec::new(),
             result: String::new(),
             source: Source::Table,
         });
         let is_releasing = is_releasing(&function) && is_expressible;
-        function.is_unsafe |= is_releasing;
+        function.hazards.extend(is_releasing.then_some(Hazard::Release));
         function
             .parameters
             .insert(0, if is_releasing { "this: *mut Self" } else { "&self" }.into());

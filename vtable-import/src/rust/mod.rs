@@ -3,11 +3,12 @@
 mod bit_fields;
 mod bodies;
 mod class;
+mod constructors;
+mod destructor;
 mod docs;
 mod fields;
 mod function;
 mod items;
-mod lifecycle;
 mod literals;
 mod marks;
 mod members;

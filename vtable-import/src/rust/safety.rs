@@ -6,8 +6,54 @@ use crate::{
     model::standard::Standard,
 };
 use clang::{Entity, EntityKind, Type, TypeKind};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hazard {
+    /// The declaration shows it, as it does a raw pointer.
+    Evident,
+    OpenPointer,
+    Reset,
+    KeptReference,
+    View,
+    TrustedResult,
+    Release,
+}
+
+impl Hazard {
+    /// What its documentation asks of a caller.
+    pub fn duty(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Evident => return None,
+            Self::OpenPointer => "The pointers in the structs that it takes must be valid.",
+            Self::Reset => "It may reset the smart pointer, so nothing may borrow from that.",
+            Self::KeptReference => "It may keep a reference, which must then stay valid.",
+            Self::View => "The result holds a pointer, and must not outlive what that points to.",
+            Self::TrustedResult => "An override must return a pointer that C++ can use.",
+            Self::Release => "It may free the object.",
+        })
+    }
+}
 
 impl<'tu> Writer<'_, 'tu> {
+    /// Those of a function with the parameters of `origin`.
+    pub fn hazards(
+        &self,
+        member: Entity<'tu>,
+        origin: Entity<'tu>,
+        result: Option<Type<'tu>>,
+    ) -> BTreeSet<Hazard> {
+        let is_trusted = |ty| member.is_virtual_method() && self.holds_pointer(ty);
+        let own = [
+            member.is_variadic().then_some(Hazard::Evident),
+            self.may_keep_reference(member).then_some(Hazard::KeptReference),
+            result.is_some_and(|ty| self.hides_pointer(ty)).then_some(Hazard::View),
+            result.is_some_and(is_trusted).then_some(Hazard::TrustedResult),
+        ];
+        let passed = parameters(origin).into_iter().map(|it| self.parameter_hazard(type_of(it)));
+        passed.chain(own).flatten().collect()
+    }
+
     /// Whether a field is `pub`. A protected pointer of a plain base is not, since anyone who holds
     /// the struct by value could set it.
     pub fn is_open(&self, field: Entity<'tu>) -> bool {
@@ -31,20 +77,18 @@ impl<'tu> Writer<'_, 'tu> {
         }
     }
 
-    /// Whether a caller could pass an invalid pointer as such a parameter.
-    pub fn is_unsafe_parameter(&self, ty: Type<'tu>) -> bool {
+    fn parameter_hazard(&self, ty: Type<'tu>) -> Option<Hazard> {
+        use TypeKind::{ConstantArray, FunctionPrototype, IncompleteArray, Pointer, VariableArray};
         let ty = ty.get_canonical_type();
-        match ty.get_kind() {
-            TypeKind::ConstantArray
-            | TypeKind::IncompleteArray
-            | TypeKind::VariableArray
-            | TypeKind::FunctionPrototype => true,
-            _ if is_reference(ty) => ty.get_pointee_type().is_some_and(|to| {
-                to.get_kind() == TypeKind::FunctionPrototype
-                    || self.holds_pointer(to)
-                    || self.may_be_reset(to)
-            }),
-            _ => self.holds_pointer(ty),
+        let referent = ty.get_pointee_type().filter(|_| is_reference(ty));
+        let value = referent.unwrap_or(ty);
+        match value.get_kind() {
+            Pointer | FunctionPrototype => Some(Hazard::Evident),
+            ConstantArray | IncompleteArray | VariableArray if referent.is_none() => {
+                Some(Hazard::Evident)
+            }
+            _ if referent.is_some_and(|to| self.may_be_reset(to)) => Some(Hazard::Reset),
+            _ => self.holds_pointer(value).then_some(Hazard::OpenPointer),
         }
     }
 
@@ -57,7 +101,7 @@ impl<'tu> Writer<'_, 'tu> {
 
     /// Whether it is a view: a value that safe functions accept, although a pointer in it may dangle.
     /// Whoever makes one must answer for that.
-    pub fn hides_pointer(&self, ty: Type<'tu>) -> bool {
+    fn hides_pointer(&self, ty: Type<'tu>) -> bool {
         let ty = ty.get_canonical_type();
         let Some(class) = record_of(ty).filter(|class| self.model.is_plain(*class)) else {
             return self.is_view(ty)
@@ -72,7 +116,7 @@ impl<'tu> Writer<'_, 'tu> {
 
     /// Whether a function is likely to store a reference that it takes: a constructor that may change
     /// the referent, or anything that fills a view.
-    pub fn may_keep_reference(&self, function: Entity<'tu>) -> bool {
+    fn may_keep_reference(&self, function: Entity<'tu>) -> bool {
         let Some(class) = function.get_semantic_parent() else { return false };
         let is_constructor = function.get_kind() == EntityKind::Constructor;
         let fills_view = !function.is_const_method()

@@ -8,7 +8,9 @@ use super::{
     types::{builtin, is_const, is_reference, structure},
 };
 use crate::{
-    ast::{is_accessible, names, parameters, record_of, source::commented_name, type_of},
+    ast::{
+        is_accessible, is_complete, names, parameters, record_of, source::commented_name, type_of,
+    },
     model::parts::measure,
     naming::{snake, unique},
 };
@@ -26,7 +28,6 @@ impl<'tu> Writer<'_, 'tu> {
         origin: Entity<'tu>,
     ) -> Result<Function, Refusal> {
         let (mut list, mut taken) = (Vec::new(), BTreeSet::from(["this".into()]));
-        let mut is_unsafe = member.is_variadic();
         for (index, (own, first)) in
             parameters(member).into_iter().zip(parameters(origin)).enumerate()
         {
@@ -38,22 +39,15 @@ impl<'tu> Writer<'_, 'tu> {
             let name = unique(&mut taken, snake(&name));
             let name = variable(&name);
             list.push(format!("{name}: {}", self.parameter(type_of(first))?));
-            is_unsafe |= self.is_unsafe_parameter(type_of(first));
         }
-        is_unsafe |= self.may_keep_reference(member);
         list.extend(member.is_variadic().then(|| "_: ...".into()));
-        let mut result = String::new();
-        if let Some(ty) = self.result_type(member, origin) {
-            result = self.result(ty)?;
-            // C++ trusts what an override returns.
-            is_unsafe |=
-                self.hides_pointer(ty) || (member.is_virtual_method() && self.holds_pointer(ty));
-        }
+        let result_type = self.result_type(member, origin);
+        let result = result_type.map_or(Ok(String::new()), |ty| self.result(ty))?;
         Ok(Function {
             docs: member_docs(member),
             attribute: ("method", self.convention(member)?.into_iter().collect()),
             is_public: is_accessible(member),
-            is_unsafe,
+            hazards: self.hazards(member, origin, result_type),
             name: self.model.names[&member].rust.clone(),
             parameters: list,
             result,
@@ -129,6 +123,9 @@ impl<'tu> Writer<'_, 'tu> {
             TypeKind::Enum if measure(ty).0 <= 8 => {}
             _ => match record_of(ty) {
                 Some(class) if self.model.is_plain(class) || self.is_view(ty) => {}
+                Some(class) if !is_complete(class) => {
+                    return Err(format!("`{}` is only declared; add its header", name()));
+                }
                 Some(_) => return Err(format!("Rust cannot pass `{}` by value", name())),
                 None => {
                     _ = builtin(ty).ok_or_else(|| format!("Rust has no type for `{}`", name()))?

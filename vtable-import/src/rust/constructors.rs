@@ -1,9 +1,8 @@
-//! Constructors and destructors.
+//! Constructors, in Rust where they only set fields.
 
 use super::{
     Writer,
     class::Owner,
-    docs::member_docs,
     fields::Field,
     function::{Function, Source},
     marks::foreign,
@@ -11,19 +10,13 @@ use super::{
 };
 use crate::{
     ast::{
-        has_initialiser, is_accessible, is_deleted, is_destructor, is_protected, may_use, names,
-        objects_in, parameters,
-        source::{Body, simple_body},
+        has_initialiser, is_deleted, may_use, names, objects_in, parameters, source::does_nothing,
         type_of,
     },
     model::{Form, Level, parts::Part},
 };
 use clang::{Entity, EntityKind};
-use vtable_abi::names::{Access, Name, Special};
-
-fn does_nothing(function: Entity<'_>) -> bool {
-    function.is_defaulted() || matches!(simple_body(function), Some(Body::Empty))
-}
+use vtable_abi::names::Special;
 
 impl<'tu> Writer<'_, 'tu> {
     pub fn constructor(
@@ -69,7 +62,7 @@ impl<'tu> Writer<'_, 'tu> {
             docs: "    /// The default constructor.\n".into(),
             attribute: ("method", Vec::new()),
             is_public: true,
-            is_unsafe: false,
+            hazards: [].into(),
             name: "new".into(),
             parameters: Vec::new(),
             result: String::new(),
@@ -97,14 +90,6 @@ impl<'tu> Writer<'_, 'tu> {
             );
         }
         function.render()
-    }
-
-    /// libclang does not show an implicit member, so it cannot mangle one.
-    fn implicit_symbol(&self, class: Entity<'tu>, member: Special) -> Option<Source> {
-        let mut name = Name::parse(&names::for_rtti(class)?).ok()?;
-        name.keyword =
-            vtable_abi::names::Keyword::of_class(class.get_kind() == EntityKind::StructDecl);
-        Some(Source::Shim(name.symbol(member, Access::Public, self.model.ast.target)))
     }
 
     /// Whether it gets a `new` without parameters.
@@ -220,64 +205,5 @@ impl<'tu> Writer<'_, 'tu> {
         let mut bodies =
             members.filter(|it| it.is_virtual_method() && !it.is_pure_virtual_method());
         !self.has_key_function(class) && bodies.any(is_in_table)
-    }
-
-    /// `declared` is `None` for an implicit one, which needs a `drop` only to destroy fields.
-    pub fn destructor(
-        &mut self,
-        owner: &Owner<'tu>,
-        declared: Option<Entity<'tu>>,
-    ) -> Option<String> {
-        let (model, class) = (self.model, owner.class);
-        let is_sealed = model[class].form == Form::Sealed;
-        if model.is_plain(class)
-            || (model.ast.traits(class).trivial_destructor
-                && declared.is_none_or(|it| !it.is_virtual_method()))
-        {
-            return None;
-        }
-        let is_virtual_destructor =
-            |member: &Entity<'_>| is_destructor(*member) && member.is_virtual_method();
-        let overrides = model
-            .ancestors(class)
-            .iter()
-            .any(|base| model[*base].members.iter().any(is_virtual_destructor));
-        let is_virtual =
-            overrides || (!is_sealed && declared.is_some_and(|it| it.is_virtual_method()));
-        let rust_destroys_members = !is_sealed && model.ast.has_trivial_fields(class);
-        let source = match declared {
-            None if rust_destroys_members => return None,
-            None => {
-                self.shim.keep_destructor(model, class, false);
-                self.implicit_symbol(class, Special::Destructor { is_virtual })
-                    .unwrap_or(Source::Table)
-            }
-            Some(own) if rust_destroys_members && model.ast.is_inline(own) && does_nothing(own) => {
-                Source::Rust(String::new())
-            }
-            Some(own) => self.linked(class, own),
-        };
-        let flags = declared.map_or([false; 3], |it| {
-            [is_virtual && it.is_pure_virtual_method(), is_protected(it), !is_accessible(it)]
-        });
-        let options = ["pure", "protected", "private"].into_iter().zip(flags).filter(|flag| flag.1);
-        let mark = if overrides {
-            "overrides"
-        } else if is_virtual {
-            "virt"
-        } else {
-            "method"
-        };
-        let function = Function {
-            docs: declared.map(member_docs).unwrap_or_default(),
-            attribute: (mark, options.map(|flag| flag.0.into()).collect()),
-            is_public: false,
-            is_unsafe: false,
-            name: "drop".into(),
-            parameters: vec!["&self".into()],
-            result: String::new(),
-            source,
-        };
-        Some(function.render())
     }
 }
