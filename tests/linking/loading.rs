@@ -76,7 +76,7 @@ fn mingw_links_one_dll_and_loads_the_runtime_with_another() {
 fn msvc_links_one_dll_and_loads_another_without_rtti() {
     let package = Package::new("loader_msvc", MSVC);
     let libraries = [("full.dll", "-GR"), ("bare.dll", "-GR-")].map(|(file, flag)| {
-        let mut builder = package.command(&format!("{ROOT}/scripts/cross/msvc-dll.sh"));
+        let mut builder = package.command(format!("{ROOT}/scripts/cross/msvc-dll.sh"));
         run(builder.args([&source(), file, flag]));
         format!("./{file}")
     });

@@ -1,6 +1,7 @@
 //! Builds a test program as a package of its own, so that each has its own libraries.
 
 use std::{
+    ffi::OsStr,
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -33,7 +34,7 @@ impl Package {
     }
 
     /// A command that runs in the package's folder.
-    pub fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.folder);
         command
@@ -73,10 +74,14 @@ impl Package {
         cargo
     }
 
-    /// Whether the program, once built, names this shared library.
-    pub fn imports(&self, library: &str) -> bool {
+    /// Where the program is, once built.
+    pub fn program(&self) -> PathBuf {
         let suffix = if self.target == HOST { "" } else { ".exe" };
-        let program = format!("{}/debug/{}{suffix}", self.target, self.name);
-        run(Command::new("objdump").arg("-p").arg(target_folder().join(program))).contains(library)
+        target_folder().join(format!("{}/debug/{}{suffix}", self.target, self.name))
+    }
+
+    /// Whether the program names this shared library.
+    pub fn imports(&self, library: &str) -> bool {
+        run(Command::new("objdump").arg("-p").arg(self.program())).contains(library)
     }
 }
