@@ -87,37 +87,13 @@ impl Engine {
 
     /// # Safety
     /// `stop` must live until `detach`.
-    #[cfg_attr(not(target_env = "msvc"), link_name = "_ZN7externs6Engine6attachEPNS_4StopE")]
-    #[cfg_attr(
-        all(target_env = "msvc", target_arch = "x86"),
-        link_name = "?attach@Engine@externs@@QAEXPAUStop@2@@Z"
-    )]
-    #[cfg_attr(
-        all(target_env = "msvc", not(target_arch = "x86")),
-        link_name = "?attach@Engine@externs@@QEAAXPEAUStop@2@@Z"
-    )]
+    #[link_name = "externs_attach"]
     unsafe fn attach(&self, stop: &Stop);
 
-    #[cfg_attr(not(target_env = "msvc"), link_name = "_ZN7externs6Engine6detachEv")]
-    #[cfg_attr(
-        all(target_env = "msvc", target_arch = "x86"),
-        link_name = "?detach@Engine@externs@@QAEXXZ"
-    )]
-    #[cfg_attr(
-        all(target_env = "msvc", not(target_arch = "x86")),
-        link_name = "?detach@Engine@externs@@QEAAXXZ"
-    )]
+    #[link_name = "externs_detach"]
     fn detach(&self);
 
-    #[cfg_attr(not(target_env = "msvc"), link_name = "_ZN7externs6Engine4spinEv")]
-    #[cfg_attr(
-        all(target_env = "msvc", target_arch = "x86"),
-        link_name = "?spin@Engine@externs@@QAEHXZ"
-    )]
-    #[cfg_attr(
-        all(target_env = "msvc", not(target_arch = "x86")),
-        link_name = "?spin@Engine@externs@@QEAAHXZ"
-    )]
+    #[link_name = "externs_spin"]
     fn spin(&self) -> i32;
 }
 

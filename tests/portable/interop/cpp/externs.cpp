@@ -1,5 +1,6 @@
 // A small library for externs.rs to call and to derive from.
 #include "journal.h"
+#include "members.h"
 
 namespace externs {
 
@@ -12,9 +13,9 @@ Stop::~Stop() { note("~Stop"); }
 struct Engine {
     Engine();
     explicit Engine(int limit);
-    void attach(Stop*);
-    void detach();
-    int spin();
+    void attach(Stop*) SYMBOL(externs_attach);
+    void detach() SYMBOL(externs_detach);
+    int spin() SYMBOL(externs_spin);
     static int version();
     Stop* stop = nullptr;
     int limit;

@@ -1,6 +1,6 @@
 // Base classes for inherited.rs whose members are hard to reach.
 #include "journal.h"
-#include "symbol.h"
+#include "members.h"
 
 #ifdef _MSC_VER
 #define NOVTABLE __declspec(novtable)

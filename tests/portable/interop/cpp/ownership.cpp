@@ -3,7 +3,7 @@
 #include <new>
 
 #include "journal.h"
-#include "symbol.h"
+#include "members.h"
 
 namespace ownership {
 

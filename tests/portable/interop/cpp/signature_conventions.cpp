@@ -1,15 +1,6 @@
 // The calling conventions of 32-bit Windows. See `signatures/conventions.rs`.
 #include "signature_values.h"
 
-#if defined(_WIN32) && defined(__i386__)
-#define STDCALL __stdcall
-#define CDECL __cdecl
-#else
-#define STDCALL
-#define CDECL
-#endif
-#define THISCALL
-
 BEGIN_UNNAMED_CLASSES
 namespace signatures {
 

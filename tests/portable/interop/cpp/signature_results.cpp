@@ -8,8 +8,8 @@ struct Rig {
     Rig();
     virtual Matrix view(int32_t eye);
     virtual Slot first();
-    Slot next(int32_t step);
-    static Slot none();
+    Slot next(int32_t step) SYMBOL(signatures_next);
+    static Slot none() SYMBOL(signatures_none);
     uint64_t id;
 };
 

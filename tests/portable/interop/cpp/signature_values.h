@@ -1,11 +1,7 @@
 // The types that cross by value. `signatures/values.rs` mirrors them.
 #pragma once
+#include "members.h"
 #include <stdint.h>
-
-// Gives a member one symbol on every target, for `link_name`.
-#define SYMBOL(name) SYMBOL_WITH(__USER_LABEL_PREFIX__, name)
-#define SYMBOL_WITH(prefix, name) __asm__(QUOTED(prefix) #name)
-#define QUOTED(text) #text
 
 // These interfaces are made by templates and macros, so their Rust mirrors have no C++ names, and
 // clang's vptr sanitizer would refuse a call on one.

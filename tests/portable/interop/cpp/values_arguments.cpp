@@ -1,14 +1,7 @@
 // Objects among arguments of every other kind, for values/arguments.rs and values/variadic.rs.
+#include "members.h"
 #include "values.h"
 #include <stdarg.h>
-
-#if defined(_M_IX86)
-#define STDCALL __stdcall
-#define CDECL __cdecl
-#else
-#define STDCALL
-#define CDECL
-#endif
 
 namespace values {
 

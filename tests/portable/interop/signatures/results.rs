@@ -16,18 +16,9 @@ impl Rig {
     fn view(&self, eye: i32) -> Matrix;
     #[virt]
     fn first(&self) -> Slot;
-    #[cfg_attr(not(target_env = "msvc"), link_name = "_ZN10signatures3Rig4nextEi")]
-    #[cfg_attr(
-        all(target_env = "msvc", target_arch = "x86"),
-        link_name = "?next@Rig@signatures@@QAE?AU?$Array@_K$00@2@H@Z"
-    )]
-    #[cfg_attr(
-        all(target_env = "msvc", not(target_arch = "x86")),
-        link_name = "?next@Rig@signatures@@QEAA?AU?$Array@_K$00@2@H@Z"
-    )]
+    #[link_name = "signatures_next"]
     fn next(&self, step: i32) -> Slot;
-    #[cfg_attr(not(target_env = "msvc"), link_name = "_ZN10signatures3Rig4noneEv")]
-    #[cfg_attr(target_env = "msvc", link_name = "?none@Rig@signatures@@SA?AU?$Array@_K$00@2@XZ")]
+    #[link_name = "signatures_none"]
     fn none() -> Slot;
 }
 
