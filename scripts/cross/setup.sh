@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: setup.sh [TARGET...]
 # Installs what run.sh needs for the given targets (default: all): Debian packages, and the rest
-# under $CROSS_PREFIX (default: ~/.cache/vtable-cross). See docs/targets.md.
+# under $CROSS_PREFIX (default: ~/.cache/vtable-cross). See docs/testing.md.
 set -euo pipefail
 here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 # shellcheck source=targets.sh

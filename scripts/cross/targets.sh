@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # The targets, and where their tools live.
-# shellcheck source=../common.sh
+# shellcheck source=scripts/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 
 wine_targets=(x86_64-pc-windows-msvc i686-pc-windows-msvc x86_64-pc-windows-gnu)
@@ -12,7 +12,6 @@ targets=("${runnable_targets[@]}" "${compile_only_targets[@]}" sanitize)
 prefix=$(realpath -m "${CROSS_PREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/vtable-cross}")
 llvm=/usr/lib/llvm-19/bin
 rust_version=$(rustc -vV | sed -n 's/^release: //p')
-host=$(rustc -vV | sed -n 's/^host: //p')
 
 uses_wine() { is_one_of "$target" "${wine_targets[@]}"; }
 is_compile_only() { is_one_of "$target" "${compile_only_targets[@]}"; }
