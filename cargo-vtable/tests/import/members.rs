@@ -158,3 +158,16 @@ fn safe_code_can_neither_forge_a_pointer_nor_have_one_reset() {
     assert_has(of("Tree"), &["/// The result holds a pointer", "/// It may reset the smart"]);
     run(&mut project.check(&rust));
 }
+
+#[test]
+fn a_trivial_constructor_needs_no_symbol_behind_a_template() {
+    let project = Project::new(
+        "template <class T> struct Inner { T value; };
+         template <class T> struct Outer : Inner<T> { Outer() = default; Outer(const Outer&) = delete; };
+         struct Lazy { Outer<int> state; };",
+    );
+    let rust = project.import("a.h --class Lazy --shim shim.cpp");
+    assert_eq!(project.read("shim.cpp"), "// No imported member needs a shim.\n");
+    assert_has(&rust, &["pub fn new()"]);
+    run(&mut project.check(&rust));
+}

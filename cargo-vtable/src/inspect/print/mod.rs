@@ -1,7 +1,6 @@
 //! The output formats.
 
 pub mod changes;
-mod declared;
 pub mod json;
 pub mod rust;
 pub mod svg;

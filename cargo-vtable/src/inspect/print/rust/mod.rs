@@ -2,23 +2,21 @@
 //!
 //! A binary has no result types, and a stripped one no parameters, so every method is `unsafe`.
 
+mod declared;
+mod spelling;
+
 use std::collections::{HashMap, HashSet};
 use std::io::{Result, Write};
 use std::ptr;
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::ToSnakeCase;
 use vtable_abi::names::{Keyword, Name};
 use vtable_abi::{Arch, Os, Target};
 
-use super::declared::{Declared, declared};
+use self::declared::{Declared, declared};
+use self::spelling::{identifier, parameters, type_name, unique};
 use crate::inspect::model::{Abi, Binary, Class, ClassId, Slot, SlotKind, Table};
-use crate::inspect::names::{self, last_outside_brackets};
-
-/// Rust's keywords, and the names that a class or the prelude already has.
-const RESERVED: &str = "abstract as async await become box break const continue crate do drop dyn \
-    dynamic_cast else enum extern false final fn for gen if impl in let loop macro match mod move \
-    mut new override priv pub ref return self static struct super trait true try type typeof unsafe \
-    unsized upcast use virtual where while yield Self Ctor Owned CppType Class Cast ByValue operator_new operator_delete";
+use crate::inspect::names;
 
 pub fn print(out: &mut dyn Write, binary: &Binary, classes: &[&Class]) -> Result<()> {
     let family = binary.with_bases(classes);
@@ -244,66 +242,4 @@ fn derived_tables(binary: &Binary) -> Vec<Vec<&Table>> {
         }
     }
     tables
-}
-
-/// The parameters after `&self`, unless one is passed by value and of a type that needs a header.
-fn parameters(signature: &str) -> Option<String> {
-    let mut rest = signature.strip_prefix('(')?.rsplit_once(')')?.0;
-    let mut types = Vec::new();
-    while !rest.is_empty() {
-        let comma = last_outside_brackets(rest, ",");
-        types.push(rust_type(rest[comma.map_or(0, |at| at + 1)..].trim())?);
-        rest = &rest[..comma.unwrap_or(0)];
-    }
-    Some(types.iter().rev().enumerate().map(|(index, it)| format!(", arg{index}: {it}")).collect())
-}
-
-fn rust_type(cpp: &str) -> Option<&'static str> {
-    Some(match cpp {
-        "bool" => "bool",
-        "char" => "core::ffi::c_char",
-        "signed char" => "i8",
-        "unsigned char" => "u8",
-        "short" => "i16",
-        "unsigned short" => "u16",
-        "int" => "i32",
-        "unsigned int" => "u32",
-        "long" => "core::ffi::c_long",
-        "unsigned long" => "core::ffi::c_ulong",
-        "long long" | "int64_t" => "i64",
-        "unsigned long long" | "uint64_t" => "u64",
-        "float" => "f32",
-        "double" => "f64",
-        "char const*" => "*const core::ffi::c_char",
-        _ if cpp.ends_with("::*") => return None,
-        _ if cpp.ends_with("const*") || cpp.ends_with("const&") => "*const core::ffi::c_void",
-        _ if cpp.ends_with(['*', '&']) => "*mut core::ffi::c_void",
-        _ => return None,
-    })
-}
-
-/// The class's own name if Rust allows it, and else the words in it.
-fn type_name(qualified: &str) -> String {
-    let name = &qualified[last_outside_brackets(qualified, "::").map_or(0, |at| at + 2)..];
-    let is_camel_case = name.starts_with(|first: char| first.is_ascii_uppercase())
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric());
-    let name = if is_camel_case { name.into() } else { identifier(name).to_upper_camel_case() };
-    if name.is_empty() { "Unnamed".into() } else { name }
-}
-
-/// Keeps what an identifier can hold.
-fn identifier(text: &str) -> String {
-    let text = text.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic());
-    text.chars().take(64).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect()
-}
-
-fn unique(name: String, taken: &mut HashSet<String>) -> String {
-    let is_reserved = RESERVED.split(' ').any(|word| word == name);
-    let mut candidate = if is_reserved { format!("{name}_") } else { name.clone() };
-    let mut number = 1;
-    while !taken.insert(candidate.clone()) {
-        number += 1;
-        candidate = format!("{name}{number}");
-    }
-    candidate
 }
