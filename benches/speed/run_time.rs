@@ -118,10 +118,14 @@ pub fn casts(report: &mut Report) {
         ("From a virtual base to the exact class", "to_diamond", "diamond", CAST),
         ("From a virtual base to a middle class", "to_right", "diamond", CAST),
         ("From a virtual base, failing", "to_joined_2", "diamond", CAST),
-        ("To another virtual base", "to_second", "diamond", faster(5)),
-        ("To a repeated base", "to_level_1", "twice", faster(2)),
+        ("To another virtual base", "to_second", "diamond", CAST),
+        ("From a second base to a virtual one", "to_second", "aside", faster(5)),
+        ("To a repeated base", "to_level_1", "twice", CAST),
+        ("To a generic base", "to_tagged", "labelled", CAST),
     ];
     report.table("Cast of each language's own object", &[LIBSTDCXX, LIBCXXABI, RUST], &rows);
+    let rows = rows.map(|(heading, work, factory, _)| (heading, work, factory, faster(1)));
+    report.table("The same, uncached", &[LIBCXXABI, ("Rust", Uncached, "rust", "rust")], &rows);
 }
 
 pub fn foreign_casts(report: &mut Report) {
@@ -133,11 +137,16 @@ pub fn foreign_casts(report: &mut Report) {
             ("Failing, depth 8", "to_second", "depth_8", others),
             ("Across, depth 2", "to_second", "joined_2", others),
             ("Across, depth 8", "to_second", "joined_8", others),
+            ("Across, beside a private base", "to_second", "guarded", others),
+            ("From a virtual base to the exact class", "to_named_right", "right", others),
+            ("From a virtual base to a middle class", "to_named_right", "diamond", others),
             ("Between virtual bases", "to_second", "diamond", others),
+            ("From a second base to a virtual one", "to_second", "aside", others),
+            ("To a repeated base", "to_named_1", "twice", others),
         ]
     };
     let columns = |build| [LIBSTDCXX, LIBCXXABI, ("Rust", build, "rust", "cpp")];
-    report.table("Cast of a C++ object", &columns(Gcc), &rows(faster(1), faster(2)));
+    report.table("Cast of a C++ object", &columns(Gcc), &rows(faster(2), faster(2)));
     report.table("The same, uncached", &columns(Uncached), &rows(ReportOnly, ReportOnly));
 }
 

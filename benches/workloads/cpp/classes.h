@@ -53,6 +53,10 @@ struct Twice : Joined<2>, Level<2> {
     explicit Twice(int n) : Joined<2>(n), Level<2>(n) {}
 };
 
+template <class Tag> struct Tagged : Level<1> {
+    using Level<1>::Level;
+};
+
 } // namespace bench
 
 using namespace bench;

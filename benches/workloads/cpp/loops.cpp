@@ -98,8 +98,11 @@ LOOP(cpp_to_level_8) { return cast<Level<8>>(make, count); }
 LOOP(cpp_to_joined_2) { return cast<Joined<2>>(make, count); }
 LOOP(cpp_to_second) { return cast<Second>(make, count); }
 LOOP(cpp_to_right) { return cast<Right>(make, count); }
+LOOP(cpp_to_tagged) { return cast<Tagged<char>>(make, count); }
 LOOP(cpp_to_diamond) { return cast<Diamond>(make, count); }
 
 // Rust has a loop of its own for each, whose target is C++'s class rather than its twin.
+LOOP(cpp_to_named_right) { return cast<Right>(make, count); }
+LOOP(cpp_to_named_1) { return cast<Level<1>>(make, count); }
 LOOP(cpp_to_named_4) { return cast<Level<4>>(make, count); }
 LOOP(cpp_to_named_8) { return cast<Level<8>>(make, count); }

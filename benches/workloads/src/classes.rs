@@ -1,6 +1,6 @@
 //! The twin of `cpp/classes.h`. The two interfaces are C++'s; their subclasses are Rust's own.
 
-use std::ffi::c_long;
+use std::{ffi::c_long, marker::PhantomData};
 use vtable_rt::prelude::*;
 
 unsafe extern "C-unwind" {
@@ -199,6 +199,60 @@ impl Twice {
     }
 }
 
+#[class]
+pub struct Front {}
+
+#[methods]
+impl Front {
+    #[virt]
+    fn front(&self) {}
+}
+
+/// Its `First` has a table that says nothing of where the virtual base is.
+#[class]
+pub struct Aside {
+    #[base]
+    front: Front,
+    #[base]
+    level: Level1,
+    #[base(virtual)]
+    second: Second,
+}
+
+#[methods]
+impl Aside {
+    fn new(n: i32) -> impl Ctor<Self> {
+        ctor!(Self { second: ctor!(Second {}), front: ctor!(Front {}), level: Level1::new(n) })
+    }
+    #[overrides]
+    fn second(&self, n: i32) -> i32 {
+        n
+    }
+}
+
+#[class]
+pub struct Tagged<Tag: 'static> {
+    #[base]
+    base: Level1,
+    tag: PhantomData<Tag>,
+}
+
+#[methods]
+impl<Tag: 'static> Tagged<Tag> {}
+
+#[class]
+pub struct Labelled {
+    #[base]
+    base: Tagged<u8>,
+}
+
+#[methods]
+impl Labelled {
+    fn new(n: i32) -> impl Ctor<Self> {
+        ctor!(Self { base: ctor!(Tagged<u8> { base: Level1::new(n), tag: PhantomData }) })
+    }
+}
+
 /// Its constructor and destructor need code to clean up after an exception.
 #[class]
 pub struct Busy {
@@ -257,6 +311,7 @@ macro_rules! cpp_levels {
         pub struct $class {
             #[base]
             base: First,
+            value: i32,
         }
 
         #[methods]
@@ -264,7 +319,17 @@ macro_rules! cpp_levels {
     )*};
 }
 
-cpp_levels!(CppLevel4: "bench::Level<4>", CppLevel8: "bench::Level<8>");
+cpp_levels!(CppLevel1: "bench::Level<1>", CppLevel4: "bench::Level<4>", CppLevel8: "bench::Level<8>");
+
+#[class(unsafe(extern), struct, name = "bench::Right")]
+pub struct CppRight {
+    #[base(virtual)]
+    base: CppLevel1,
+    value: i32,
+}
+
+#[methods]
+impl CppRight {}
 
 macro_rules! factories {
     ($($name:ident: $class:ident),*) => {$(
@@ -277,7 +342,7 @@ macro_rules! factories {
 
 factories!(rust_depth_1: Level1, rust_depth_8: Level8, rust_busy: Busy, rust_heir: Heir);
 factories!(rust_joined_2: Joined2, rust_joined_8: Joined8, rust_sealed: Sealed);
-factories!(rust_diamond: Diamond);
+factories!(rust_diamond: Diamond, rust_labelled: Labelled, rust_aside: Aside);
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn rust_twice(n: i32) -> Owned<First> {

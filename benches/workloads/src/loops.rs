@@ -2,8 +2,8 @@
 
 use crate::{
     classes::{
-        CppLevel4, CppLevel8, Diamond, First, Joined2, Level1, Level4, Level8, Right, Sealed,
-        Second,
+        CppLevel1, CppLevel4, CppLevel8, CppRight, Diamond, First, Joined2, Level1, Level4, Level8,
+        Right, Sealed, Second, Tagged,
     },
     repeat::repeat,
 };
@@ -65,6 +65,9 @@ loops! { |make, count|
     rust_to_level_4: cast::<Level4>(make, count),
     rust_to_level_8: cast::<Level8>(make, count),
     rust_to_joined_2: cast::<Joined2>(make, count),
+    rust_to_tagged: cast::<Tagged<u8>>(make, count),
+    rust_to_named_right: cast::<CppRight>(make, count),
+    rust_to_named_1: cast::<CppLevel1>(make, count),
     rust_to_named_4: cast::<CppLevel4>(make, count),
     rust_to_named_8: cast::<CppLevel8>(make, count),
     rust_to_right: cast::<Right>(make, count),

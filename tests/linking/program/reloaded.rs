@@ -59,6 +59,13 @@ fn main() {
             vptr.write((&raw const COPY).cast::<usize>().add(2));
             assert_eq!(ptr::from_ref(base.dynamic_cast::<Side>().unwrap()), side_of(base));
 
+            // So can more copies than the cache has entries.
+            let copies = vec![COPY; 20_000];
+            for copy in &copies {
+                vptr.write(copy.as_ptr().add(2));
+                assert_eq!(ptr::from_ref(base.dynamic_cast::<Side>().unwrap()), side_of(base));
+            }
+
             print!("{} ", side_of(base).addr() - ptr::from_ref(base).addr());
             assert_eq!(dlclose(library), 0);
         }

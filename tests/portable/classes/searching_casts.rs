@@ -1,4 +1,4 @@
-//! Casts that a class's index cannot answer, which search the object and may be cached.
+//! Casts whose first answer is remembered, and must suit every later object with the same table.
 
 use std::{marker::PhantomData, ptr, sync::Barrier, thread};
 use vtable_rt::prelude::*;
@@ -10,6 +10,8 @@ struct Root {}
 impl Root {
     #[virt]
     fn drop(&self) {}
+    #[virt]
+    fn root(&self) {}
 }
 
 #[class]
@@ -122,44 +124,119 @@ fn threads_that_ask_at_once_get_each_layout_s_own_answer() {
     thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(ask)));
 }
 
+/// Its virtual base moves in a subclass, while its second base keeps its table.
 #[class]
-struct Ballast {
-    bytes: [u8; 0x10000],
-}
-
-#[methods]
-impl Ballast {
-    #[virt]
-    fn ballast(&self) {}
-}
-
-#[class]
-struct Far {
+struct Middle {
     #[base]
-    ballast: Ballast,
+    front: Front,
     #[base]
     part: Part,
+    #[base(virtual)]
+    root: Root,
 }
 
 #[methods]
-impl Far {}
+impl Middle {
+    fn new() -> impl Ctor<Self> {
+        ctor!(Self { root: ctor!(Root {}), front: ctor!(Front {}), part: ctor!(Part {}) })
+            .then(Self::check)
+    }
+    /// The override gives the virtual base a vtordisp in the Microsoft ABI.
+    #[overrides]
+    fn root(&self) {}
+    #[overrides]
+    fn drop(&self) {
+        self.check();
+    }
+    fn check(&self) {
+        assert!(ptr::eq(self.part.dynamic_cast::<Root>().unwrap(), &*self.root));
+        assert!(ptr::eq(self.part.dynamic_cast::<Front>().unwrap(), &*self.front));
+        assert!(ptr::eq(self.root.dynamic_cast::<Part>().unwrap(), &*self.part));
+        assert!(ptr::eq(self.root.dynamic_cast::<Self>().unwrap(), self));
+        assert!(self.part.dynamic_cast::<Moved>().is_none());
+    }
+}
 
 #[class]
-struct Distant {
+struct Front {}
+
+#[methods]
+impl Front {
+    #[virt]
+    fn front(&self) {}
+}
+
+#[class]
+struct Moved {
     #[base]
-    root: Root,
-    #[base(virtual)]
-    far: Far,
+    middle: Middle,
+    room: [u64; 5],
 }
 
 #[methods]
-impl Distant {}
+impl Moved {}
 
 #[test]
-fn a_class_too_deep_in_a_virtual_base_for_the_index_is_found() {
-    let ballast = ctor!(Ballast { bytes: [1; _] });
-    let far = ctor!(Far { ballast, part: ctor!(Part {}) });
-    let distant = Owned::new(ctor!(Distant { far, root: ctor!(Root {}) }));
-    assert!(ptr::eq(distant.root.dynamic_cast::<Part>().unwrap(), &*distant.far.part));
-    assert_eq!(distant.root.dynamic_cast::<Ballast>().unwrap().bytes[0xffff], 1);
+fn a_virtual_base_is_found_wherever_a_subclass_puts_it() {
+    for _ in 0..3 {
+        stack!(let _complete = Middle::new());
+        stack!(let moved = ctor!(Moved { virtual Root: ctor!(Root {}), middle: Middle::new(), room: [0; _] }));
+        assert!(ptr::eq(moved.middle.part.dynamic_cast::<Moved>().unwrap(), moved));
+    }
+}
+
+/// In the Microsoft ABI, its only vptr is that of its virtual base.
+#[class]
+struct Face {
+    #[base(virtual)]
+    root: Root,
+}
+
+#[methods]
+impl Face {}
+
+#[class]
+struct Wing {
+    #[base]
+    face: Face,
+}
+
+#[methods]
+impl Wing {
+    fn new() -> impl Ctor<Self> {
+        ctor!(Self { virtual Root: ctor!(Root {}), face: ctor!(Face { root: ctor!(Root {}) }) })
+    }
+}
+
+#[class]
+struct OtherWing {
+    #[base]
+    face: Face,
+}
+
+#[methods]
+impl OtherWing {
+    fn new() -> impl Ctor<Self> {
+        ctor!(Self { virtual Root: ctor!(Root {}), face: ctor!(Face { root: ctor!(Root {}) }) })
+    }
+}
+
+#[class]
+struct Wings {
+    #[base]
+    one: Wing,
+    #[base]
+    other: OtherWing,
+}
+
+#[methods]
+impl Wings {}
+
+#[test]
+fn two_sources_that_share_a_vptr_get_their_own_answers() {
+    stack!(let wings = ctor!(Wings { virtual Root: ctor!(Root {}), one: Wing::new(), other: OtherWing::new() }));
+    for face in [&*wings.one.face, &*wings.other.face].repeat(2) {
+        assert!(ptr::eq(face.dynamic_cast::<Face>().unwrap(), face));
+        assert!(ptr::eq(face.dynamic_cast::<OtherWing>().unwrap(), &*wings.other));
+    }
 }

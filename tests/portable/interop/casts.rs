@@ -23,6 +23,7 @@ unsafe extern "C" {
     safe fn casts_same_type(root: &Root, side: &Side) -> bool;
     safe fn casts_type_name(side: &Side) -> *const c_char;
     safe fn casts_note_type(side: &Side);
+    safe fn casts_construct_middles(check: extern "C" fn(&Side, &Left));
     safe fn casts_siblings() -> &'static Views<'static>;
     safe fn casts_below_pair() -> &'static Views<'static>;
     safe fn casts_repeated() -> &'static Views<'static>;
@@ -280,6 +281,20 @@ fn rust_casts_through_the_virtual_bases_of_a_cpp_object() {
     let diamond = casts_diamond();
     assert_eq!(diamond.by_rust(), diamond.by_cpp());
     assert!(ptr::eq(diamond.side.dynamic_cast::<Left>().unwrap(), diamond.left));
+}
+
+#[test]
+fn a_remembered_cast_follows_a_virtual_base_that_a_cpp_subclass_moves() {
+    extern "C" fn check(side: &Side, left: &Left) {
+        note(if side.dynamic_cast().is_some_and(|it| ptr::eq(it, left)) {
+            "found"
+        } else {
+            "lost"
+        });
+    }
+    for _ in 0..2 {
+        assert_eq!(events(|| casts_construct_middles(check)), ["found"; 3]);
+    }
 }
 
 #[test]

@@ -1,104 +1,213 @@
-//! Remembers what searches found.
+//! Remembers the answers to casts, by table and request.
 //!
-//! Most Itanium tables, construction tables too, belong to one subobject in one layout, and so
-//! settle the answer to a request. Of those, only the ones that outlast the cache and cannot be
-//! written are remembered: any other address may come to hold a different table. An entry is
-//! written once.
+//! Only tables that outlast the cache and cannot be written are remembered: any other address may
+//! come to hold a different table. An entry is written once.
 
-use super::search::{Request, search_itanium, table_settles_layout};
-use crate::{call::vptr, modules::lasting::is_lasting_constant};
+use super::{
+    holder_of, look_up,
+    request::Request,
+    way::{self, Way},
+};
+use crate::{
+    modules::is_lasting_constant,
+    route::Route,
+    rtti::{self, Foreign},
+};
 use core::{
+    cell::UnsafeCell,
     hint::cold_path,
-    ptr,
     sync::atomic::{
         AtomicUsize,
         Ordering::{Acquire, Relaxed, Release},
     },
 };
 
-const BITS: u32 = 11;
-/// How many entries, from the one that it hashes to, may hold an answer.
-const PROBES: usize = 4;
-/// Added to a request whose answer must be searched for every time.
-const TRANSIENT: usize = 1;
+const HOMES: usize = 8192;
+/// How many entries, from its home on, may hold an answer.
+const PROBES: usize = 8;
 
+/// The states of an entry. Tables lie at multiples of 4.
+const FREE: usize = 0;
+const CLAIMED: usize = 1;
+/// Added to a table whose answers must be looked up every time.
+const TRANSIENT: usize = 1;
+/// Added to a table whose answer is a route.
+const ROUTED: usize = 2;
+
+#[repr(C, align(32))]
 struct Entry {
-    /// Set last, to publish the rest.
-    table: AtomicUsize,
-    /// Set first, to claim the entry.
-    request: AtomicUsize,
-    distance: AtomicUsize,
-    /// No bits if the cast fails, and else all.
-    mask: AtomicUsize,
+    /// One of the states, or a table, which publishes the rest.
+    state: AtomicUsize,
+    request: UnsafeCell<usize>,
+    answer: UnsafeCell<Answer>,
 }
 
-static ENTRIES: [Entry; (1 << BITS) + PROBES] = [const {
+// SAFETY: only the thread that claims an entry writes to it, before any other reads it.
+unsafe impl Sync for Entry {}
+
+#[derive(Clone, Copy)]
+union Answer {
+    /// The distance from the vptr, and a mask: no bits if the cast fails, and else all.
+    direct: (usize, usize),
+    from_top: Route,
+}
+
+static ENTRIES: [Entry; HOMES + PROBES] = [const {
     Entry {
-        table: AtomicUsize::new(0),
-        request: AtomicUsize::new(0),
-        distance: AtomicUsize::new(0),
-        mask: AtomicUsize::new(0),
+        state: AtomicUsize::new(FREE),
+        request: UnsafeCell::new(0),
+        answer: UnsafeCell::new(Answer { direct: (0, 0) }),
     }
 }; _];
 
+/// The first entry to try. The tables of a module differ in their low bits, and each request
+/// starts them at a place of its own.
+#[inline(always)]
+fn home(table: usize, request: &Request) -> *const Entry {
+    const SIZE: u32 = size_of::<Entry>() as u32;
+    let start = ((&raw const *request).addr() as u32).wrapping_mul(0x9e37_79b1);
+    let step = (table as u32).wrapping_mul(SIZE / size_of::<usize>() as u32);
+    let offset = start.wrapping_add(step) & ((HOMES as u32 - 1) * SIZE);
+    ENTRIES.as_ptr().wrapping_byte_add(offset as usize)
+}
+
 impl Entry {
+    /// # Safety
+    /// The entry must be published.
     #[inline(always)]
-    fn answer(&self, source: *const u8) -> *const u8 {
-        let found = source.wrapping_add(self.distance.load(Relaxed));
-        found.with_addr(found.addr() & self.mask.load(Relaxed))
+    unsafe fn answer_to(&self, request: &Request) -> Option<&Answer> {
+        // SAFETY: a published entry never changes.
+        if unsafe { *self.request.get() } != (&raw const *request).addr() {
+            return None;
+        }
+        // SAFETY: as above.
+        Some(unsafe { &*self.answer.get() })
     }
 }
 
-/// [`search_itanium`], answered from the cache if it can be.
+impl Answer {
+    /// # Safety
+    /// The state of its entry must be the plain table.
+    #[inline(always)]
+    unsafe fn direct(&self, holder: *const u8) -> *const u8 {
+        // SAFETY: the caller's promise.
+        let (distance, mask) = unsafe { self.direct };
+        let found = holder.wrapping_add(distance);
+        found.with_addr(found.addr() & mask)
+    }
+
+    /// # Safety
+    /// Its entry must be the [`ROUTED`] one of the table of the live `holder`.
+    #[inline(always)]
+    unsafe fn routed<F: Foreign>(&self, holder: *const u8) -> *const u8 {
+        // SAFETY: the holder starts with a vptr, and only RTTI gives a route.
+        let record = unsafe { rtti::record_of(holder) };
+        // SAFETY: the record is that of the holder.
+        let top = unsafe { rtti::top_of(holder, record, F::ABI) };
+        // SAFETY: the caller's promise.
+        let route = unsafe { self.from_top };
+        // SAFETY: the route is one of the class that the record describes.
+        unsafe { route.follow(top) }
+    }
+}
+
+/// The target or null, unless the table is known to need a look-up.
 ///
 /// # Safety
-/// As for that.
+/// As for [`look_up`]. `holder` must be the [`holder_of`] the source, and `table` its vptr.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) unsafe fn recall<F: Foreign>(
+    source: *const u8,
+    holder: *const u8,
+    table: usize,
+    request: &'static Request,
+) -> Option<*const u8> {
+    // SAFETY: a home is an entry.
+    let entry = unsafe { &*home(table, request) };
+    let state = entry.state.load(Acquire);
+    if state == table
+        // SAFETY: a table publishes the entry.
+        && let Some(answer) = unsafe { entry.answer_to(request) }
+    {
+        // SAFETY: the state is the plain table.
+        return Some(unsafe { answer.direct(holder) });
+    }
+    cold_path();
+    if state == table + TRANSIENT {
+        return None;
+    }
+    // SAFETY: the caller's promise.
+    Some(unsafe { probe::<F>(source, request, table) })
+}
+
+/// # Safety
+/// As for [`recall`].
 #[inline(never)]
-pub(super) unsafe fn recall(source: *const u8, request: &'static Request) -> *const u8 {
-    // SAFETY: the source starts with a vptr.
-    let (table, asked) = (unsafe { vptr(source) }.addr(), ptr::from_ref(request).addr());
-    let first = ((table ^ asked) as u32).wrapping_mul(0x9e37_79b1) >> (u32::BITS - BITS);
-    let entries = &ENTRIES[first as usize..][..PROBES];
-    for entry in entries {
-        let (is_for_table, claim) =
-            (entry.table.load(Acquire) == table, entry.request.load(Relaxed));
-        if is_for_table && claim == asked {
-            return entry.answer(source);
-        }
-        cold_path();
-        if is_for_table && claim == asked + TRANSIENT {
-            break;
-        } else if claim == 0 {
+unsafe fn probe<F: Foreign>(source: *const u8, request: &Request, table: usize) -> *const u8 {
+    // SAFETY: the caller's promise.
+    let (holder, home) = (unsafe { holder_of::<F>(source, request) }, home(table, request));
+    for index in 0..PROBES {
+        // SAFETY: that many entries follow the last home.
+        let entry = unsafe { &*home.wrapping_add(index) };
+        let state = entry.state.load(Acquire);
+        if (state == table + ROUTED || state == table)
+            // SAFETY: either state publishes the entry.
+            && let Some(answer) = unsafe { entry.answer_to(request) }
+        {
+            return match state == table {
+                // SAFETY: the state is the plain table.
+                true => unsafe { answer.direct(holder) },
+                // SAFETY: the state is the other.
+                false => unsafe { answer.routed::<F>(holder) },
+            };
+        } else if state == FREE {
             // SAFETY: the caller's promise.
-            return unsafe { remember(source, request, table, entry) };
+            return unsafe { remember::<F>(source, request, table, entry) };
+        } else if state == table + TRANSIENT {
+            break;
         }
     }
     // SAFETY: the caller's promise.
-    unsafe { search_itanium(source, request) }
+    unsafe { look_up::<F>(source, request) }
 }
 
 /// # Safety
-/// As for [`search_itanium`].
+/// As for [`recall`].
 #[cold]
 #[inline(never)]
-unsafe fn remember(
+unsafe fn remember<F: Foreign>(
     source: *const u8,
-    request: &'static Request,
+    request: &Request,
     table: usize,
     entry: &Entry,
 ) -> *const u8 {
     // SAFETY: the caller's promise.
-    let found = unsafe { search_itanium(source, request) };
-    // SAFETY: the caller's promise.
-    let is_settled = unsafe { table_settles_layout(source, request) };
-    let (request, cache) = (ptr::from_ref(request).addr(), ENTRIES.as_ptr().addr());
-    // A table without slots ends at its address point.
-    let is_lasting = [table - 1, request].iter().all(|&it| is_lasting_constant(it, cache));
-    let claim = if is_settled && is_lasting { request } else { request + TRANSIENT };
-    if entry.request.compare_exchange(0, claim, Relaxed, Relaxed).is_ok() {
-        entry.distance.store(found.addr().wrapping_sub(source.addr()), Relaxed);
-        entry.mask.store(if found.is_null() { 0 } else { !0 }, Relaxed);
-        entry.table.store(table, Release);
+    let found = unsafe { look_up::<F>(source, request) };
+    // The state of a table that is not aligned could be taken for that of another.
+    if !table.is_multiple_of(4)
+        || entry.state.compare_exchange(FREE, CLAIMED, Relaxed, Relaxed).is_err()
+    {
+        return found;
     }
+    let asked = (&raw const *request).addr();
+    // A table without slots ends at its address point.
+    let is_lasting = is_lasting_constant(table - 1) && is_lasting_constant(asked);
+    // SAFETY: the caller's promise.
+    let way = if is_lasting { unsafe { way::to::<F>(found, source, request) } } else { None };
+    let (state, answer) = match way {
+        Some(Way::SameDistance) if found.is_null() => (table, Answer { direct: (0, 0) }),
+        Some(Way::SameDistance) => {
+            // SAFETY: the caller's promise.
+            let holder = unsafe { holder_of::<F>(source, request) };
+            (table, Answer { direct: (found.addr().wrapping_sub(holder.addr()), !0) })
+        }
+        Some(Way::FromTop(route)) => (table + ROUTED, Answer { from_top: route }),
+        None => (table + TRANSIENT, Answer { direct: (0, 0) }),
+    };
+    // SAFETY: this thread has claimed the entry.
+    unsafe { *entry.request.get() = asked };
+    // SAFETY: as above.
+    unsafe { *entry.answer.get() = answer };
+    entry.state.store(state, Release);
     found
 }

@@ -7,11 +7,8 @@ use crate::{
     info::{BaseInfo, ClassInfo},
     route::Route,
 };
-use core::{hint::assert_unchecked, ptr};
-use vtable_abi::{
-    Abi,
-    cast_hash::{BUCKET_SIZE, CastHash},
-};
+use core::ptr;
+use vtable_abi::cast_hash::{BUCKET_SIZE, CastHash};
 
 /// Where the classes that hash to it lie.
 #[derive(Clone, Copy)]
@@ -35,6 +32,7 @@ union Place {
 }
 
 /// The table.
+#[expect(dead_code, reason = "casts no longer read it")]
 pub struct CastIndex {
     hash: CastHash,
     buckets: *const Bucket,
@@ -62,6 +60,7 @@ pub const fn buckets<const N: usize>(
 }
 
 /// Adds a subobject and its non-virtual bases.
+#[inline]
 const fn insert(
     buckets: &mut [Bucket],
     hash: CastHash,
@@ -98,53 +97,5 @@ impl CastIndex {
     /// Takes the [`buckets`] that were made with this `multiplier`.
     pub const fn new(multiplier: u32, buckets: &'static [Bucket]) -> Self {
         Self { hash: CastHash::new(multiplier, buckets.len()), buckets: buckets.as_ptr() }
-    }
-
-    #[inline(always)]
-    pub(super) fn bucket(&self, key: u32) -> &Bucket {
-        // SAFETY: the hash keeps the offset to a whole bucket of the array.
-        unsafe { &*self.buckets.wrapping_byte_add(self.hash.offset(key)) }
-    }
-}
-
-impl Bucket {
-    /// The offset of the only `class` in the object, if it is in no virtual base.
-    #[inline(always)]
-    pub(super) fn offset_of(&self, class: &ClassInfo) -> Option<usize> {
-        // SAFETY: every byte of either form is initialised.
-        if ptr::eq(self.class, class) { Some(unsafe { self.place.offset } as usize) } else { None }
-    }
-
-    /// Whether the object surely has no class with this key.
-    #[inline(always)]
-    pub(super) fn rules_out(&self, key: u32) -> bool {
-        self.foreign_bits & marked(key) != 0
-    }
-
-    /// The way to the only `class` in the object, if it is in a virtual base.
-    ///
-    /// # Safety
-    /// The bucket must be one of `owner`, whose ABI is `abi`.
-    #[cfg_attr(debug_assertions, inline)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) unsafe fn route_to(
-        &self,
-        class: &ClassInfo,
-        owner: &ClassInfo,
-        abi: Abi,
-    ) -> Option<Route> {
-        // SAFETY: a field. Reading it anew spares the usual cases a register load.
-        if unsafe { ptr::read_volatile(&self.class) } != ptr::from_ref(class).wrapping_byte_add(1) {
-            return None;
-        }
-        // SAFETY: every byte of either form is initialised.
-        let (entry, offset) = unsafe { self.place.in_virtual_base };
-        let (pointer, has_its_sign) = match abi {
-            Abi::Itanium => (0, entry < 0),
-            Abi::Microsoft => (owner.virtual_bases.first()?.route.pointer, entry > 0),
-        };
-        // SAFETY: that is how each ABI numbers its entries.
-        unsafe { assert_unchecked(has_its_sign) };
-        Some(Route { pointer, entry: entry.into(), offset: offset.into() })
     }
 }

@@ -1,28 +1,24 @@
 //! `upcast` and `dynamic_cast`.
 
-#[cfg(all(feature = "std", target_os = "linux"))]
+#[cfg(all(feature = "std", not(target_vendor = "apple")))]
 mod cache;
 pub(crate) mod index;
-mod scan;
+mod object;
+mod ours;
+mod request;
 pub(crate) mod search;
+#[cfg(all(feature = "std", not(target_vendor = "apple")))]
+mod way;
 
 use crate::{
     CastTarget, Class, Polymorphic, Upcast,
     call::vptr,
-    info::ClassInfo,
     route::Route,
-    rtti,
-    tables::{Word, instance_of},
+    rtti::{self, Foreign, itanium, microsoft},
 };
-#[cfg(all(feature = "std", target_os = "linux"))]
-use cache::recall as search_itanium;
-use core::{
-    hint::cold_path,
-    ptr::{self, NonNull},
-};
-use search::Request;
-#[cfg(not(all(feature = "std", target_os = "linux")))]
-use search::search_itanium;
+use core::{hint::cold_path, ptr};
+use object::{walk_foreign, walk_ours};
+use request::{Request, Site};
 use vtable_abi::Abi;
 
 /// The casts, as methods of every class.
@@ -64,15 +60,22 @@ pub trait Cast: Class {
     ///
     /// A class defined in Rust is matched by identity and an `extern` class by its C++ name. In a
     /// constructor or destructor, the object ends at that level.
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn dynamic_cast<T: CastTarget>(&self) -> Option<&T>
     where
         Self: Polymorphic,
     {
-        // SAFETY: `self` is alive and has a vptr.
-        let found = unsafe { find::<Self, T>(ptr::from_ref(self).cast()) }?;
+        let (source, site) = (self as *const Self as *const u8, const { &Site::new::<Self, T>() });
+        let found = if const { matches!(Self::INFO.abi, Abi::Itanium) } {
+            // SAFETY: `self` is alive and has a vptr of that ABI.
+            unsafe { find::<itanium::Part>(source, site) }
+        } else {
+            // SAFETY: as above.
+            unsafe { find::<microsoft::Part>(source, site) }
+        };
         // SAFETY: a `T` is alive there for as long as `self` is, and has no lifetime to get wrong.
-        Some(unsafe { found.cast().as_ref() })
+        unsafe { core::mem::transmute::<*const u8, Option<&T>>(found) }
     }
 }
 
@@ -86,128 +89,104 @@ pub(crate) unsafe fn upcast_raw<T: Upcast<B>, B>(object: *const T) -> *const B {
     unsafe { const { Route::of::<T>(T::SUBOBJECT) }.follow(object.cast()) }.cast()
 }
 
-/// Answers from the vptr alone if it can, then from the dynamic class's index, and else searches.
-#[inline(always)]
-unsafe fn find<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNull<u8>> {
-    // SAFETY: the caller promises a live, polymorphic `Source`.
-    let search = || unsafe { search_object::<Source, T>(source) };
-    // SAFETY: used only for addresses within the object.
-    let found = |address: *const u8| Some(unsafe { NonNull::new_unchecked(address.cast_mut()) });
+/// The target or null: from the vptr alone, from the cache, or from the object's RTTI.
+///
+/// A debug build has one copy of this. An optimised one folds the `site` into each cast.
+///
+/// # Safety
+/// `source` must be a live object of the site's source class, and `F` the RTTI of its ABI.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn find<F: Foreign>(source: *const u8, site: &'static Site) -> *const u8 {
     // SAFETY: the source is alive.
-    let source = unsafe { const { Source::INFO.first_vptr() }.follow(source) };
-    if let Some((table, offset)) = const { likely_table::<Source, T>() }
-        // SAFETY: the source is polymorphic.
-        && unsafe { vptr(source) }.cast() == table
-    {
-        // SAFETY: only the subobject that far into a `T` points to this table.
-        return found(unsafe { source.sub(offset) });
-    }
-    let (abi, key) = const { (Source::INFO.abi, T::INFO.key) };
+    let holder = unsafe { site.to_vptr.follow(source) };
     // SAFETY: the source is polymorphic.
-    let record = unsafe { rtti::record_if_any(source, abi) };
+    let table = unsafe { vptr(holder) };
+    if let Some((own, offset)) = site.own_table
+        && table.cast() == own
+    {
+        // SAFETY: only the subobject that far into a target points to this table.
+        return unsafe { holder.sub(offset) };
+    }
+    #[cfg(all(feature = "std", not(target_vendor = "apple")))]
+    // SAFETY: the caller's promise.
+    if let Some(found) = unsafe { cache::recall::<F>(source, holder, table.addr(), site.request) } {
+        return found;
+    }
+    // SAFETY: the caller's promise.
+    match unsafe { by_name::<F>(source, table, site) } {
+        Some(found) => found,
+        // SAFETY: as above.
+        None => unsafe { look_up::<F>(source, site.request) },
+    }
+}
+
+/// The target or null, if the target is a name and C++ made the object in the Itanium ABI. The usual
+/// case, where that is the object's own name, takes no call.
+///
+/// # Safety
+/// As for [`find`], and `table` must have been read from the source's vptr.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn by_name<F: Foreign>(
+    source: *const u8,
+    table: *const *const (),
+    site: &Site,
+) -> Option<*const u8> {
+    let (Abi::Itanium, Some(name)) = (F::ABI, &site.request.name) else { return None };
+    // SAFETY: the variable stands for the vptr.
+    let record = unsafe { rtti::record_of((&raw const table).cast()) };
+    // SAFETY: a record from a table.
+    if rtti::pair_of(record) == 0 || unsafe { rtti::our_class(record) }.is_some() {
+        return None;
+    }
+    // SAFETY: the record is that of the source.
+    let top = unsafe { rtti::top_of(source, record, F::ABI) };
+    // SAFETY: the record describes the complete object.
+    let object = unsafe { F::at(record, top) };
+    if let Some(route) = site.to_source
+        && object.is_called(name)
+        // SAFETY: the object is a target. It may have another source, which is private.
+        && unsafe { route.follow(top) } == source
+    {
+        return Some(top);
+    }
+    Some(walk_foreign(source, site.request, object))
+}
+
+/// The subobject of `source` that starts with its first vptr.
+///
+/// # Safety
+/// As for [`find`].
+#[inline(always)]
+unsafe fn holder_of<F: Foreign>(source: *const u8, request: &Request) -> *const u8 {
+    match F::ABI {
+        Abi::Itanium => source,
+        // SAFETY: the source is alive.
+        Abi::Microsoft => unsafe { request.source.first_vptr().follow(source) },
+    }
+}
+
+/// The target or null, by a walk of the object.
+///
+/// # Safety
+/// As for [`find`].
+#[inline(never)]
+unsafe fn look_up<F: Foreign>(source: *const u8, request: &Request) -> *const u8 {
+    // SAFETY: the caller's promise.
+    let holder = unsafe { holder_of::<F>(source, request) };
+    // SAFETY: the holder starts with a vptr.
+    let record = unsafe { rtti::record_if_any(holder, F::ABI) };
     if rtti::pair_of(record) == 0 {
         cold_path();
-        return None;
+        return ptr::null();
     }
+    // SAFETY: the record is that of the holder.
+    let top = || unsafe { rtti::top_of(holder, record, F::ABI) };
     // SAFETY: a record from a table.
-    let Some(class) = (unsafe { rtti::our_class(record) }) else {
-        cold_path();
-        return if const { T::INFO.is_known_to_cpp() } { search() } else { None };
-    };
-    // SAFETY: `record` came from the table of `source`.
-    let top = || unsafe { rtti::top_of(source, record, abi) };
-    let bucket = class.casts.bucket(key);
-    if const { T::INSTANCE.is_some() } {
-        if ptr::eq(class, T::INFO) {
-            let end = const { T::INFO.table_end(0) };
-            // SAFETY: the dynamic class is a generic cast target.
-            return found(top())
-                .filter(|_| unsafe { instance_of(top(), class, end) } == T::INSTANCE);
-        }
-    } else if let Some(offset) = bucket.offset_of(T::INFO) {
-        // SAFETY: the index has the offset of the only `T` in the object.
-        return found(unsafe { top().add(offset) });
+    match unsafe { rtti::our_class(record) } {
+        // SAFETY: an object of that class is alive there.
+        Some(class) => unsafe { walk_ours::<F>(source, request, class, top()) },
+        None if !request.target.is_known_to_cpp() => ptr::null(),
+        // SAFETY: the record describes the complete object.
+        None => walk_foreign(source, request, unsafe { F::at(record, top()) }),
     }
-    if bucket.rules_out(key) {
-        return None;
-    }
-    // SAFETY: the bucket is the dynamic class's, which has the ABI of its bases.
-    match unsafe { bucket.route_to(T::INFO, class, abi) } {
-        // SAFETY: the index has the way to the only `T` in the object.
-        Some(route) if const { T::INSTANCE.is_none() } => found(unsafe { route.follow(top()) }),
-        // The target is repeated, generic, or another declaration of the same C++ class.
-        _ => {
-            cold_path();
-            search()
-        }
-    }
-}
-
-#[inline(always)]
-unsafe fn search_object<Source: Class, T: CastTarget>(source: *const u8) -> Option<NonNull<u8>> {
-    let request = const {
-        &Request {
-            source: Source::INFO,
-            target: T::INFO,
-            instance: T::INSTANCE,
-            source_offset: offset_of_key(T::INFO, Source::INFO.key),
-        }
-    };
-    let search = match const { Source::INFO.abi } {
-        Abi::Itanium => search_itanium,
-        Abi::Microsoft => search::search,
-    };
-    // SAFETY: the caller promises a live `Source` whose table has RTTI.
-    NonNull::new(unsafe { search(source, request) }.cast_mut())
-}
-
-/// What the vptr of the `Source` in a complete `T` holds, and that subobject's offset.
-///
-/// A match proves that the object is a `T`, and a mismatch proves nothing, so it does not matter
-/// that keys can collide or that a generic class has several copies of its tables.
-const fn likely_table<Source: Class, T: Class>() -> Option<(*const Word, usize)> {
-    // The tables of a class that C++ defines refer to symbols that a cast should not need.
-    if T::INFO.cpp_type_name.is_some() {
-        return None;
-    }
-    let Some(offset) = offset_in::<T>(Source::INFO.key) else { return None };
-    let mut tables = T::INFO.tables;
-    while let [table, rest @ ..] = tables {
-        // Microsoft's bases under construction put their own tables in displaced virtual bases.
-        let is_proof = !table.route.is_virtual() || matches!(T::INFO.abi, Abi::Itanium);
-        if is_proof && table.route.complete_offset(T::RECORD) == offset {
-            return Some((T::TABLES.as_ptr().wrapping_add(table.start), offset));
-        }
-        tables = rest;
-    }
-    None
-}
-
-/// The offset in a complete `T` of the first subobject that has `key`.
-const fn offset_in<T: Class>(key: u32) -> Option<usize> {
-    let (mut found, mut bases) = (offset_of_key(T::INFO, key), T::INFO.virtual_bases);
-    while let (None, [base, rest @ ..]) = (found, bases) {
-        if let Some(offset) = offset_of_key(base.class, key) {
-            found = Some(base.route.complete_offset(T::RECORD) + offset);
-        }
-        bases = rest;
-    }
-    found
-}
-
-/// The same among a class and its non-virtual bases.
-const fn offset_of_key(class: &ClassInfo, key: u32) -> Option<usize> {
-    if class.key == key {
-        return Some(0);
-    }
-    let mut bases = class.bases;
-    while let [base, rest @ ..] = bases {
-        if !base.route.is_virtual()
-            && let Some(offset) = offset_of_key(base.class, key)
-        {
-            return Some(base.route.offset + offset);
-        }
-        bases = rest;
-    }
-    None
 }

@@ -1,23 +1,33 @@
 //! The executable and libraries of this process, as memory that can be searched.
 
 #[cfg(target_os = "linux")]
-pub(crate) mod lasting;
-#[cfg(target_os = "linux")]
 mod linux;
 #[cfg(windows)]
 mod windows;
 
 #[cfg(target_os = "linux")]
+pub(crate) use linux::is_lasting_constant;
+#[cfg(target_os = "linux")]
 use linux::while_loaded;
+#[cfg(windows)]
+pub(crate) use windows::is_lasting_constant;
 #[cfg(windows)]
 use windows::while_loaded;
 
-pub(crate) use crate::rtti::name::peek;
+use crate::rtti::name::peek_at;
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 use vtable_abi::Abi;
 
 pub(crate) const WORD: usize = size_of::<usize>();
+
+/// # Safety
+/// As for [`peek_at`].
+#[inline(always)]
+pub(crate) unsafe fn peek(address: usize) -> usize {
+    // SAFETY: the caller's promise.
+    unsafe { peek_at(address, 0) }
+}
 
 /// A readable part of a module.
 pub(crate) struct Segment {

@@ -1,7 +1,10 @@
 //! The loaded modules, from their section tables.
 
 use super::{Modules, Segment};
-use crate::{destroy::OnDrop, rtti::read};
+use crate::{
+    destroy::OnDrop,
+    rtti::{image::__ImageBase, read},
+};
 use alloc::{string::String, vec, vec::Vec};
 use core::ptr;
 
@@ -18,6 +21,7 @@ unsafe extern "system" {
     safe fn GetCurrentProcess() -> isize;
     fn K32EnumProcessModules(process: isize, list: *mut *const u8, size: u32, all: &mut u32)
     -> i32;
+    fn GetModuleHandleW(name: *const u16) -> *const u8;
     fn GetModuleHandleExW(flags: u32, address: *const u8, module: &mut *const u8) -> i32;
     fn GetModuleFileNameW(module: *const u8, path: *mut u16, units: u32) -> u32;
     fn FreeLibrary(module: *const u8) -> i32;
@@ -68,6 +72,18 @@ pub(super) fn while_loaded(action: &mut dyn FnMut(Modules)) {
         modules.segments.extend(unsafe { sections(image, module) });
     }
     action(modules);
+}
+
+/// Whether `address` is read-only, and stays loaded for as long as this crate's statics do: it lies
+/// in their own module or in the executable.
+#[inline(never)]
+pub(crate) fn is_lasting_constant(address: usize) -> bool {
+    // SAFETY: no name means the executable.
+    let executable = unsafe { GetModuleHandleW(ptr::null()) };
+    [&raw const __ImageBase, executable].into_iter().any(|image| {
+        // SAFETY: neither is unloaded while this code runs.
+        unsafe { sections(image, 0) }.any(|section| section.read_only.contains(&address))
+    })
 }
 
 /// # Safety

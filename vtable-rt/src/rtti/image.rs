@@ -11,7 +11,7 @@ unsafe extern "system" {
 
 unsafe extern "C" {
     /// The linker's name for the start of this module.
-    static __ImageBase: u8;
+    pub(crate) static __ImageBase: u8;
 }
 
 /// The start of the module that contains `address`, or null.

@@ -1,16 +1,26 @@
 //! Itanium's `type_info` records (Itanium C++ ABI, section 2.9.5).
 
-use super::{Subobject, describes, name::Name, read, record_of};
-use crate::info::ClassInfo;
-use core::ffi::c_char;
+use super::{Foreign, Routed, Subobject, describes, name::Name, read, record_of};
+use crate::{call::vptr, info::ClassInfo, route::Route};
+use core::{
+    ffi::c_char,
+    hint::cold_path,
+    marker::PhantomData,
+    mem::MaybeUninit,
+    ops::{
+        ControlFlow::{self, Break, Continue},
+        Range,
+    },
+    ptr, slice,
+};
+use vtable_abi::Abi;
 
 const WORD: isize = size_of::<usize>() as isize;
 const VIRTUAL_BASE: isize = 1;
 const PUBLIC_BASE: isize = 2;
 const HAS_DIAMOND: u32 = 2;
 
-/// The lengths of the names of `__class_type_info` and its `si` and `vmi` subclasses.
-const ROOT: [u8; 2] = *b"17";
+/// The lengths of the names of `__si_class_type_info` and `__vmi_class_type_info`.
 const SINGLE: [u8; 2] = *b"20";
 const LISTED: [u8; 2] = *b"21";
 
@@ -24,24 +34,18 @@ pub(crate) struct Part {
 impl Part {
     /// # Safety
     /// `type_info` must describe the live object at `address`, for as long as the result is used.
+    #[inline]
     pub(crate) unsafe fn new(type_info: *const u8, address: *const u8) -> Self {
         Self { type_info, address }
     }
 
     #[allow(dead_code, reason = "some targets use it only with `alloc`")]
+    #[inline]
     pub(crate) fn type_name<'a>(self) -> &'a core::ffi::CStr {
         // SAFETY: by `new`'s contract.
         let name = unsafe { name_of(self.type_info) };
         // SAFETY: the name is a C string.
         unsafe { core::ffi::CStr::from_ptr(name) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_called(self, wanted: Name) -> bool {
-        // SAFETY: by `new`'s contract this is a `type_info`.
-        let name = unsafe { name_of(self.type_info) };
-        // SAFETY: its name is a C string.
-        unsafe { wanted.is(name) }
     }
 
     /// A record's own class gives its form. Names, unlike addresses, hold across libraries.
@@ -55,39 +59,58 @@ impl Part {
         unsafe { read(name.cast(), "N10__cxxabiv1".len() as isize) }
     }
 
-    /// The length of its list of bases, if it is a `__vmi_class_type_info`.
+    /// The base of a `__si_class_type_info`, which is public and not virtual.
     #[inline(always)]
-    fn listed(self) -> u32 {
-        // SAFETY: this form has flags and then a count after the name.
-        if self.form() == LISTED { unsafe { read(self.type_info, 2 * WORD + 4) } } else { 0 }
+    fn only_base(self) -> Option<Self> {
+        // SAFETY: this form has one base, at offset 0, after the name.
+        let type_info = (self.form() == SINGLE).then(|| unsafe { read(self.type_info, 2 * WORD) });
+        Some(Self { type_info: type_info?, ..self })
     }
 
-    /// Entry number `index` of that list, which must have that many.
+    /// Visits it and each [`Self::only_base`] in turn, and returns the last.
     #[inline(always)]
-    fn entry(self, index: u32) -> BaseEntry {
-        // SAFETY: the list follows the vptr, the name and two 32-bit numbers.
-        unsafe { read(self.type_info, 2 * WORD + 8 + 2 * WORD * index as isize) }
+    fn chain(
+        mut self,
+        is_public: bool,
+        visit: &mut impl FnMut(Self, bool) -> ControlFlow<()>,
+    ) -> ControlFlow<(), Self> {
+        loop {
+            visit(self, is_public)?;
+            let Some(base) = self.only_base() else { return Continue(self) };
+            self = base;
+        }
+    }
+
+    /// The bases of a `__vmi_class_type_info`.
+    #[inline(always)]
+    fn listed<'a>(self) -> &'a [BaseEntry] {
+        if self.form() != LISTED {
+            return &[];
+        }
+        // SAFETY: this form has flags and then a count after the name.
+        let count: u32 = unsafe { read(self.type_info, 2 * WORD + 4) };
+        let first = self.type_info.wrapping_offset(2 * WORD + 8);
+        // SAFETY: the list follows.
+        unsafe { slice::from_raw_parts(first.cast(), count as usize) }
     }
 
     #[cfg(feature = "std")]
+    #[inline]
     pub(crate) fn lists_virtual_base(self) -> bool {
-        (0..self.listed()).any(|index| self.entry(index).offset_and_flags & VIRTUAL_BASE != 0)
+        self.listed().iter().any(BaseEntry::is_virtual)
     }
 
+    /// One of those that are [`Self::listed`].
     #[inline(always)]
-    fn listed_base(self, index: u32) -> (Self, bool) {
-        let BaseEntry { type_info, offset_and_flags: flags } = self.entry(index);
-        let mut offset = flags >> 8;
-        if flags & VIRTUAL_BASE != 0 {
+    fn base(self, entry: &BaseEntry) -> Self {
+        let mut offset = entry.offset_and_flags >> 8;
+        if entry.is_virtual() {
             // SAFETY: a class with a virtual base starts with a vptr.
-            let table = unsafe { read(self.address, 0) };
+            let table = unsafe { vptr(self.address) };
             // SAFETY: for a virtual base the number locates its offset in that table.
-            offset = unsafe { read(table, offset) };
+            offset = unsafe { read(table.cast(), offset) };
         }
-        (
-            Self { type_info, address: self.address.wrapping_offset(offset) },
-            flags & PUBLIC_BASE != 0,
-        )
+        Self { type_info: entry.type_info, address: self.address.wrapping_offset(offset) }
     }
 }
 
@@ -95,6 +118,58 @@ impl Part {
 struct BaseEntry {
     type_info: *const u8,
     offset_and_flags: isize,
+}
+
+impl BaseEntry {
+    #[inline(always)]
+    fn is_virtual(&self) -> bool {
+        self.offset_and_flags & VIRTUAL_BASE != 0
+    }
+
+    #[inline(always)]
+    fn is_public(&self) -> bool {
+        self.offset_and_flags & PUBLIC_BASE != 0
+    }
+}
+
+/// How many bases a [`Queue`] takes in all. That also bounds the paths through stacked diamonds.
+const QUEUE_LENGTH: usize = 96;
+
+/// Bases that wait for their visit. Pointers take fewer instructions than indices would.
+struct Queue<'a> {
+    next: *mut Part,
+    free: Range<*mut Part>,
+    room: PhantomData<&'a mut Part>,
+}
+
+impl<'a> Queue<'a> {
+    #[inline(always)]
+    fn new(room: &'a mut [MaybeUninit<Part>]) -> Self {
+        let Range { start, end } = room.as_mut_ptr_range();
+        Self { next: start.cast(), free: start.cast()..end.cast(), room: PhantomData }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, part: Part) -> Option<()> {
+        if self.free.start == self.free.end {
+            return None;
+        }
+        // SAFETY: there is room.
+        unsafe { self.free.start.write(part) };
+        self.free.start = self.free.start.wrapping_add(1);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Part> {
+        if self.next == self.free.start {
+            return None;
+        }
+        // SAFETY: `push` has written it.
+        let part = unsafe { self.next.read() };
+        self.next = self.next.wrapping_add(1);
+        Some(part)
+    }
 }
 
 /// # Safety
@@ -110,7 +185,49 @@ unsafe fn name_of(type_info: *const u8) -> *const c_char {
     name
 }
 
+impl Foreign for Part {
+    const ABI: Abi = Abi::Itanium;
+
+    #[inline(always)]
+    unsafe fn at(type_info: *const u8, address: *const u8) -> Self {
+        Self { type_info, address }
+    }
+
+    #[inline(always)]
+    fn is_called(self, wanted: &Name) -> bool {
+        // SAFETY: this is a `type_info`.
+        let name = unsafe { name_of(self.type_info) };
+        // SAFETY: its name is a C string.
+        unsafe { wanted.is(name) }
+    }
+}
+
+impl Routed for Part {
+    /// RTTI has no route to a virtual base that only another virtual base lists.
+    #[inline]
+    fn each_route(self, route: Route, visit: &mut dyn FnMut(Self, Route)) {
+        visit(self, route);
+        if let Some(base) = self.only_base() {
+            base.each_route(route, visit);
+        }
+        for entry in self.listed() {
+            let offset = entry.offset_and_flags >> 8;
+            let onward = match u32::try_from(route.offset) {
+                _ if !entry.is_virtual() => {
+                    Route { offset: route.offset + offset as usize, ..route }
+                }
+                Ok(pointer) if !route.is_virtual() => {
+                    Route { pointer, entry: (offset / WORD) as i32, offset: 0 }
+                }
+                _ => continue,
+            };
+            self.base(entry).each_route(onward, visit);
+        }
+    }
+}
+
 impl Subobject for Part {
+    #[inline]
     fn address(self) -> *const u8 {
         self.address
     }
@@ -123,31 +240,43 @@ impl Subobject for Part {
         unsafe { describes(self.type_info, name, class) }
     }
 
+    #[inline]
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
-        let only = self.only_base().map(|base| (base, true));
-        only.into_iter().chain(self.several_bases())
+        let listed = self.listed().iter().map(move |entry| (self.base(entry), entry.is_public()));
+        self.only_base().map(|base| (base, true)).into_iter().chain(listed)
     }
 
+    /// Uses queues, because calls would cost more than the visits.
     #[inline(always)]
-    fn several_bases(self) -> impl Iterator<Item = (Self, bool)> {
-        (0..self.listed()).map(move |index| self.listed_base(index))
-    }
-
-    #[inline(always)]
-    fn only_base(self) -> Option<Self> {
-        // SAFETY: this form has one base, at offset 0, after the name.
-        let type_info = (self.form() == SINGLE).then(|| unsafe { read(self.type_info, 2 * WORD) });
-        Some(Self { type_info: type_info?, ..self })
-    }
-
-    #[inline(always)]
-    fn is_root(self) -> bool {
-        self.form() == ROOT
-    }
-
-    fn is_virtual_base(self, index: usize) -> bool {
-        let index = index as u32;
-        index < self.listed() && self.entry(index).offset_and_flags & VIRTUAL_BASE != 0
+    fn each(self, mut visit: impl FnMut(Self, bool) -> ControlFlow<()>) -> Option<ControlFlow<()>> {
+        let mut room = [[const { MaybeUninit::uninit() }; QUEUE_LENGTH]; 2];
+        let [public, hidden] = &mut room;
+        let (mut public, mut hidden) = (Queue::new(public), Queue::new(hidden));
+        let (mut next, mut last_virtual) = (Some(self), ptr::null());
+        while let Some(part) = next {
+            let Continue(fork) = part.chain(true, &mut visit) else { return Some(Break(())) };
+            for entry in fork.listed() {
+                if entry.is_virtual() && entry.type_info == last_virtual {
+                    continue;
+                } else if !entry.is_public() {
+                    cold_path();
+                    hidden.push(fork.base(entry))?;
+                    continue;
+                } else if entry.is_virtual() {
+                    last_virtual = entry.type_info;
+                }
+                public.push(fork.base(entry))?;
+            }
+            next = public.pop();
+        }
+        while let Some(part) = hidden.pop() {
+            cold_path();
+            let Continue(fork) = part.chain(false, &mut visit) else { return Some(Break(())) };
+            for entry in fork.listed() {
+                hidden.push(fork.base(entry))?;
+            }
+        }
+        Some(Continue(()))
     }
 
     /// A record that lists bases starts each fork, and says whether two paths meet again below it.

@@ -1,11 +1,14 @@
 //! Microsoft's Complete Object Locator and the base list that it leads to.
 
-use super::{Subobject, describes, read};
-use crate::info::ClassInfo;
-use core::ffi::c_char;
+use super::{Foreign, Routed, Subobject, describes, name::Name, read};
+use crate::{info::ClassInfo, route::Route};
+use core::{ffi::c_char, ops::ControlFlow};
+use vtable_abi::Abi;
 
 const REPEATED_BASE: u32 = 2;
 const NON_PUBLIC_BASE: u32 = 4;
+/// That, or one of the two flags of the classes below such a base.
+const NON_PUBLIC_PATH: u32 = NON_PUBLIC_BASE | 1 | 8;
 
 /// A pointer on x86, and elsewhere an offset from the start of the image.
 #[derive(Clone, Copy)]
@@ -45,6 +48,17 @@ pub(super) unsafe fn offset_to_top(subobject: *const u8, locator: *const u8) -> 
     -(vfptr_offset + displacement) as isize
 }
 
+/// Whether the distance to the top depends on the object.
+///
+/// # Safety
+/// `locator` must be slot -1 of a table.
+#[allow(dead_code, reason = "only some targets have the cache")]
+#[inline]
+pub(crate) unsafe fn has_vtordisp(locator: *const u8) -> bool {
+    // SAFETY: the caller's promise.
+    unsafe { read::<Locator>(locator, 0) }.vtordisp_offset != 0
+}
+
 /// A subobject of an object that C++ made: an entry in its class's depth-first list of bases.
 #[derive(Clone, Copy)]
 pub(crate) struct Part {
@@ -56,6 +70,7 @@ pub(crate) struct Part {
 impl Part {
     /// # Safety
     /// `locator` must describe the live, complete object at `top`, for as long as the result is used.
+    #[inline]
     pub(crate) unsafe fn new(locator: *const u8, top: *const u8) -> Self {
         // SAFETY: the caller's promise.
         let Locator { signature, hierarchy, .. } = unsafe { read(locator, 0) };
@@ -70,6 +85,7 @@ impl Part {
         Self { image, entry: image.wrapping_add(list as usize).cast(), top }
     }
 
+    #[inline]
     fn descriptor(self) -> BaseDescriptor {
         // SAFETY: `entry` stays within the list.
         let Reference(descriptor) = unsafe { *self.entry };
@@ -78,53 +94,99 @@ impl Part {
     }
 
     /// A type descriptor holds its name after two pointers.
+    #[inline]
     fn name(self) -> *const c_char {
         let name = self.descriptor().type_descriptor.0 as usize + 2 * size_of::<usize>();
         self.image.wrapping_add(name).cast()
     }
 
     #[cfg(feature = "alloc")]
+    #[inline]
     pub(crate) fn type_name<'a>(self) -> &'a core::ffi::CStr {
         // SAFETY: the name is a C string.
         unsafe { core::ffi::CStr::from_ptr(self.name()) }
     }
 
-    #[cfg(feature = "std")]
-    pub(crate) fn is_in_virtual_base(self) -> bool {
-        self.descriptor().vbptr_offset >= 0
+    /// The way here from the top.
+    #[inline]
+    fn route(self) -> Route {
+        let BaseDescriptor { offset, vbptr_offset, vbtable_offset, .. } = self.descriptor();
+        let fixed = Route::fixed(offset as usize);
+        match u32::try_from(vbptr_offset) {
+            Ok(pointer) => Route { pointer, entry: vbtable_offset / 4, ..fixed },
+            Err(_) => fixed,
+        }
     }
 
-    /// Whether `class` occurs more than once among the bases of the complete object.
-    pub(crate) fn repeats(self, class: &ClassInfo) -> bool {
-        let below = 1..=self.descriptor().bases_below as usize;
-        (below.map(|index| Self { entry: self.entry.wrapping_add(index), ..self }))
-            .any(|base| base.descriptor().attributes & REPEATED_BASE != 0 && base.is(class))
+    #[cfg(feature = "std")]
+    #[inline]
+    pub(crate) fn is_in_virtual_base(self) -> bool {
+        self.route().is_virtual()
+    }
+
+    /// It and all below it.
+    #[inline(always)]
+    fn list(self) -> impl Iterator<Item = Self> {
+        let count = 1 + self.descriptor().bases_below as usize;
+        (0..count).map(move |index| Self { entry: self.entry.wrapping_add(index), ..self })
     }
 
     /// The entry after this one's bases.
+    #[inline]
     fn end(self) -> *const Reference {
         self.entry.wrapping_add(1 + self.descriptor().bases_below as usize)
     }
 }
 
-impl Subobject for Part {
-    fn address(self) -> *const u8 {
-        let BaseDescriptor { mut offset, vbptr_offset, vbtable_offset, .. } = self.descriptor();
-        if vbptr_offset >= 0 {
-            // SAFETY: the descriptor says where the object has a vbptr.
-            let vbtable = unsafe { read(self.top, vbptr_offset as isize) };
-            // SAFETY: and where its table has the virtual base's offset.
-            offset += vbptr_offset + unsafe { read::<i32>(vbtable, vbtable_offset as isize) };
-        }
-        self.top.wrapping_offset(offset as isize)
+impl Foreign for Part {
+    const ABI: Abi = Abi::Microsoft;
+
+    #[inline(always)]
+    unsafe fn at(locator: *const u8, top: *const u8) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::new(locator, top) }
     }
 
+    #[inline(always)]
+    fn is_called(self, wanted: &Name) -> bool {
+        // SAFETY: the name is a C string.
+        unsafe { wanted.is(self.name()) }
+    }
+
+    #[inline]
+    fn repeats(self, class: &ClassInfo) -> bool {
+        self.list().any(|base| base.descriptor().attributes & REPEATED_BASE != 0 && base.is(class))
+    }
+}
+
+impl Routed for Part {
+    #[inline]
+    fn each_route(self, _: Route, visit: &mut dyn FnMut(Self, Route)) {
+        self.list().for_each(|part| visit(part, part.route()));
+    }
+}
+
+impl Subobject for Part {
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(Self, bool) -> ControlFlow<()>) -> Option<ControlFlow<()>> {
+        let is_public = |part: Self| part.descriptor().attributes & NON_PUBLIC_PATH == 0;
+        Some(self.list().try_for_each(|part| visit(part, is_public(part))))
+    }
+
+    #[inline]
+    fn address(self) -> *const u8 {
+        // SAFETY: the route is one of the class of the live object.
+        unsafe { self.route().follow(self.top) }
+    }
+
+    #[inline]
     fn is(self, class: &ClassInfo) -> bool {
         let record = self.image.wrapping_add(self.descriptor().type_descriptor.0 as usize);
         // SAFETY: the name is the C string in that record.
         unsafe { describes(record, self.name(), class) }
     }
 
+    #[inline]
     fn bases(self) -> impl Iterator<Item = (Self, bool)> {
         let end = self.end();
         let at = move |entry: *const Reference| (entry < end).then_some(Self { entry, ..self });

@@ -12,8 +12,8 @@ pub(crate) mod name;
 #[cfg(any(target_os = "linux", all(windows, target_env = "gnu")))]
 mod stand_in;
 
-use crate::{call::table_word, info::ClassInfo};
-use core::ffi::c_char;
+use crate::{call::table_word, info::ClassInfo, route::Route};
+use core::{ffi::c_char, ops::ControlFlow};
 use vtable_abi::Abi;
 
 /// The word before each RTTI record of ours; the word before that points to the [`ClassInfo`].
@@ -107,30 +107,40 @@ pub(crate) trait Subobject: Copy {
     /// Each direct base, and whether it is public.
     fn bases(self) -> impl Iterator<Item = (Self, bool)>;
 
-    /// A shortcut to its one base, if that is public and not virtual.
-    fn only_base(self) -> Option<Self> {
+    /// Visits all parts of a complete object, quickly and in any order, and says whether the path
+    /// to each is public. A virtual base may come up again. `None` if it gives up.
+    fn each(self, _visit: impl FnMut(Self, bool) -> ControlFlow<()>) -> Option<ControlFlow<()>> {
         None
-    }
-
-    /// A shortcut to its bases, for when the other two have not applied.
-    fn several_bases(self) -> impl Iterator<Item = (Self, bool)> {
-        self.bases()
-    }
-
-    /// A shortcut to knowing that it has no bases.
-    fn is_root(self) -> bool {
-        false
-    }
-
-    /// Whether the direct base at this position is virtual. Only Itanium's casts ask.
-    fn is_virtual_base(self, _index: usize) -> bool {
-        false
     }
 
     /// Something that stands for its class, if a walk that meets it again had better skip it.
     /// RTTI that spells out every path, as Microsoft's does, gains nothing by that.
     fn shared(self) -> Option<*const u8> {
         None
+    }
+}
+
+/// RTTI that tells how to find a part of any object of a class. Only the cache of casts asks.
+#[allow(dead_code, reason = "only some targets have the cache")]
+pub(crate) trait Routed: Subobject {
+    /// Visits the parts of a complete object that one [`Route`] reaches, at the least all that lie
+    /// outside its virtual bases. `route` leads to `self`.
+    fn each_route(self, route: Route, visit: &mut dyn FnMut(Self, Route));
+}
+
+/// The RTTI of one C++ ABI. Code that is generic in it is compiled only where it is used.
+pub(crate) trait Foreign: Routed {
+    const ABI: Abi;
+
+    /// # Safety
+    /// `record` must describe the live object at `top`, for as long as the result is used.
+    unsafe fn at(record: *const u8, top: *const u8) -> Self;
+
+    fn is_called(self, name: &name::Name) -> bool;
+
+    /// Whether the RTTI says that `class` occurs more than once in this complete object.
+    fn repeats(self, _class: &ClassInfo) -> bool {
+        false
     }
 }
 

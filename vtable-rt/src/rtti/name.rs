@@ -1,54 +1,87 @@
 //! Compares the names in RTTI with one that is wanted.
 
+use super::read;
+use crate::call::Unaligned;
 use core::{
     arch::asm,
-    ffi::{CStr, c_char, c_int},
+    ffi::{CStr, c_char},
+    hint::cold_path,
+    ptr::NonNull,
 };
 
 const WORD: usize = size_of::<usize>();
 /// No target has smaller pages.
 const PAGE: usize = 4096;
 
-unsafe extern "C" {
-    // Stops at the first difference, where `CStr` would first measure the name.
-    fn strcmp(left: *const c_char, right: *const c_char) -> c_int;
-}
-
 /// A name, and one word of it that nearly every other name lacks.
 ///
 /// Names in one namespace start alike, so this is the last word, with the terminator.
-#[derive(Clone, Copy)]
 pub(crate) struct Name {
-    text: *const c_char,
+    text: NonNull<u8>,
+    /// Of the word's first byte, and of its last.
     offset: usize,
+    last: usize,
     word: usize,
+    /// The bytes of the word that a short name has.
     mask: usize,
 }
 
 impl Name {
-    #[inline(always)]
-    pub(crate) fn new(text: &'static CStr) -> Self {
-        let bytes = text.to_bytes_with_nul();
-        let (offset, word, mask) = match bytes.split_last_chunk() {
-            Some((start, last)) => (start.len(), usize::from_le_bytes(*last), !0),
-            None => (0, bytes.first().map_or(0, |&first| first.into()), 0xff),
-        };
-        Self { text: text.as_ptr(), offset, word, mask }
+    #[inline]
+    pub(crate) const fn new(text: &'static CStr) -> Self {
+        let mut bytes = text.to_bytes_with_nul();
+        let (text, mut offset, mut word, mut mask) = (NonNull::from_ref(bytes).cast(), 0, 0, 0);
+        if let Some((start, end)) = bytes.split_last_chunk() {
+            (offset, word, mask) = (start.len(), usize::from_le_bytes(*end), !0);
+        } else {
+            while let [rest @ .., byte] = bytes {
+                (word, mask, bytes) = (word << 8 | *byte as usize, mask << 8 | 0xff, rest);
+            }
+        }
+        Self { text, offset, last: offset + WORD - 1, word, mask }
     }
 
     /// # Safety
     /// `other` must be a C string.
     #[inline(always)]
-    pub(crate) unsafe fn is(self, other: *const c_char) -> bool {
+    pub(crate) unsafe fn is(&self, other: *const c_char) -> bool {
         let start = other.expose_provenance();
-        let address = start.wrapping_add(self.offset);
-        let is_on_its_page = start ^ address.wrapping_add(WORD - 1) < PAGE;
-        // SAFETY: the word may lie past the end of `other`, but is on the page where that starts.
-        if is_on_its_page && unsafe { peek(address) } & self.mask != self.word {
+        if start ^ start.wrapping_add(self.last) >= PAGE {
+            cold_path();
+            // SAFETY: the caller's promise.
+            return unsafe { self.is_by_bytes(other.cast()) };
+        }
+        // SAFETY: a word may lie past the end of `other`, but is on the page where that starts.
+        let theirs = |offset| unsafe { peek_at(start, offset) };
+        if theirs(self.offset) & self.mask != self.word {
             return false;
         }
-        // SAFETY: both are C strings.
-        unsafe { strcmp(self.text, other) == 0 }
+        let mut offset = 0;
+        while offset < self.offset {
+            // SAFETY: the word ends before the last one does.
+            let Unaligned(ours) = unsafe { read(self.text.as_ptr(), offset as isize) };
+            if theirs(offset) != ours {
+                return false;
+            }
+            offset += WORD;
+        }
+        true
+    }
+
+    /// # Safety
+    /// As for [`Self::is`].
+    #[inline(always)]
+    unsafe fn is_by_bytes(&self, other: *const u8) -> bool {
+        let mut offset = 0;
+        loop {
+            // SAFETY: neither string has ended.
+            let byte = |text| unsafe { read::<u8>(text, offset) };
+            match byte(self.text.as_ptr()) {
+                ours if ours != byte(other) => return false,
+                0 => return true,
+                _ => offset += 1,
+            }
+        }
     }
 }
 
@@ -57,17 +90,18 @@ impl Name {
 /// # Safety
 /// The word must be mapped and readable.
 #[inline(always)]
-pub(crate) unsafe fn peek(address: usize) -> usize {
+pub(crate) unsafe fn peek_at(address: usize, offset: usize) -> usize {
     let word;
     // SAFETY: the caller's promise.
     unsafe {
         asm!(
             #[cfg(target_arch = "aarch64")]
-            "ldr {}, [{}]",
+            "ldr {}, [{}, {}]",
             #[cfg(not(target_arch = "aarch64"))]
-            "mov {}, [{}]",
+            "mov {}, [{} + {}]",
             lateout(reg) word,
             in(reg) address,
+            in(reg) offset,
             options(nostack, preserves_flags, readonly),
         );
     }

@@ -102,6 +102,21 @@ struct HalfPrivate : Secret, Lower {
     }
 };
 
+// Its virtual base moves in a subclass, while its second base keeps its table.
+using Check = void(const Side*, const Left*);
+struct Middle : Right, Side, virtual Left {
+    explicit Middle(Check* check) { check(this, this); }
+};
+struct Moved : Middle {
+    explicit Moved(Check* check) : Middle(check) { check(this, this); }
+    long long room[5] = {};
+};
+
+extern "C" void casts_construct_middles(Check* check) {
+    Middle complete(check);
+    Moved moved(check);
+}
+
 #define EXPORT(name, Class) \
     extern "C" const Views* casts_##name() { static Class object; static Views views = object.views(); return &views; }
 
