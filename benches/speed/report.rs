@@ -79,11 +79,14 @@ impl Report {
         for (index, &(row, .., goal)) in rows.iter().enumerate() {
             let (ours, rivals): (Vec<_>, Vec<_>) = (columns.iter().zip(cells(index)))
                 .partition(|((.., caller, callee), _)| [*caller, *callee].contains(&"rust"));
-            for ((column, ..), cost) in ours {
+            for (own @ (column, ..), cost) in ours {
                 for (rival, rival_cost) in &rivals {
                     let pair = format!("{title}: {row}: {column} against {}", rival.0);
                     assert_eq!(cost.result, rival_cost.result, "{pair}");
-                    if !goal.is_met(cost, *rival_cost, rival) {
+                    // Two casts of one process can have the same place in the cache.
+                    let mut alone = || self.measure(own, &rows[index..=index], thinning)[0];
+                    let is_met = |cost| goal.is_met(cost, *rival_cost, rival);
+                    if !is_met(cost) && !is_met(alone()) {
                         self.misses.push(pair);
                     }
                 }

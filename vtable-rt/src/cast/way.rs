@@ -57,8 +57,8 @@ pub(super) unsafe fn to<F: Foreign>(
     };
     match F::ABI {
         Abi::Itanium => survey.in_itanium(),
-        // SAFETY: the record is a locator.
         Abi::Microsoft => {
+            // SAFETY: the record is a locator.
             survey.in_microsoft(&query, found, unsafe { microsoft::has_vtordisp(record) })
         }
     }
