@@ -171,3 +171,41 @@ fn a_trivial_constructor_needs_no_symbol_behind_a_template() {
     assert_has(&rust, &["pub fn new()"]);
     run(&mut project.check(&rust));
 }
+
+#[test]
+fn covariant_results_are_adjusted_however_they_are_spelled() {
+    let project = Project::new(
+        "struct Front { virtual void pad() {} };
+         struct Tag { virtual ~Tag() {} int id = 1; };
+         struct File { typedef Tag* Ptr; typedef Tag Own; virtual Ptr tag() = 0; virtual const Own& own() = 0; };
+         namespace mp3 {
+             struct Tag : Front, ::Tag {};
+             struct File : ::File { typedef Tag* Ptr; typedef Tag Own; Ptr tag(); const Own& own(); Tag held; };
+             namespace v2 {
+                 struct Tag : mp3::Tag {};
+                 struct File : mp3::File { Tag* tag() = 0; };
+             }
+         }",
+    );
+    project.import("a.h --class mp3::v2::File -o a.rs --shim shim.cpp");
+    let bodies = "mp3::Tag* mp3::File::tag() { return &held; }
+                  const mp3::Tag& mp3::File::own() { return held; }
+                  extern \"C\" int id(File* file) { return file->tag()->id + file->own().id; }";
+    project.write("shim.cpp", project.read("shim.cpp") + bodies);
+    run(project.command("g++").args(["-fPIC", "-c", "shim.cpp"]));
+    let program = r#"
+        include!("a.rs");
+        use vtable_rt::prelude::*;
+        unsafe extern "C" { fn id(file: *const std::ffi::c_void) -> i32; }
+        #[class] struct Mine { #[base] file: mp3::v2::File, new: mp3::v2::Tag }
+        #[methods] impl Mine {
+            #[overrides] unsafe fn tag(&self) -> *mut mp3::v2::mp3_v2_Tag { (&raw const self.new).cast_mut() }
+        }
+        fn main() {
+            stack!(let mine = ctor!(Mine { file: mp3::v2::File::new(), new: mp3::v2::Tag::new() }));
+            mine.new.upcast::<Tag>().id.set(20);
+            println!("{}", unsafe { id(std::ptr::from_ref(mine.upcast::<File>()).cast()) });
+        }"#;
+    run(project.rust("rustc", "2024", program).args(["-Clink-arg=shim.o", "-Clink-arg=-lstdc++"]));
+    assert_eq!(run(&mut project.command(project.path("main"))), "21\n");
+}

@@ -4,6 +4,7 @@ mod bit_fields;
 mod bodies;
 mod class;
 mod constructors;
+mod covariance;
 mod destructor;
 mod docs;
 mod fields;
@@ -37,6 +38,8 @@ struct Writer<'m, 'tu> {
     /// The types that have been mentioned. They are written in that order.
     paths: HashMap<Entity<'tu>, Path>,
     queue: VecDeque<Entity<'tu>>,
+    covariant: covariance::Results<'tu>,
+    aliases: HashMap<Entity<'tu>, Path>,
     /// The module of the type that is being written.
     here: Vec<String>,
     shim: Shim,
@@ -49,6 +52,8 @@ pub fn write<'tu>(model: &Model<'_, 'tu>, header: &str) -> (String, Shim) {
         modules: Modules::default(),
         paths: HashMap::new(),
         queue: VecDeque::new(),
+        covariant: covariance::results(model),
+        aliases: HashMap::new(),
         here: Vec::new(),
         shim: Shim::default(),
     };

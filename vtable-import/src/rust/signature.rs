@@ -42,7 +42,10 @@ impl<'tu> Writer<'_, 'tu> {
         }
         list.extend(member.is_variadic().then(|| "_: ...".into()));
         let result_type = self.result_type(member, origin);
-        let result = result_type.map_or(Ok(String::new()), |ty| self.result(ty))?;
+        let result = match result_type {
+            Some(ty) => self.covariant_result(origin, ty).map_or_else(|| self.result(ty), Ok)?,
+            None => String::new(),
+        };
         Ok(Function {
             docs: member_docs(member),
             attribute: ("method", self.convention(member)?.into_iter().collect()),
@@ -53,17 +56,6 @@ impl<'tu> Writer<'_, 'tu> {
             result,
             source: Source::Table,
         })
-    }
-
-    /// That of `origin`, unless it is covariant between two classes.
-    pub fn result_type(&self, member: Entity<'tu>, origin: Entity<'tu>) -> Option<Type<'tu>> {
-        let (own, first) = (member.get_result_type()?, origin.get_result_type()?);
-        let class = |ty: Type<'tu>| {
-            record_of(ty.get_canonical_type().get_pointee_type()?)
-                .filter(|it| self.model.is_class(*it))
-        };
-        let is_covariant = class(own).zip(class(first)).is_some_and(|(own, first)| own != first);
-        Some(if is_covariant { own } else { first })
     }
 
     fn convention(&self, member: Entity<'tu>) -> Result<Option<String>, Refusal> {
