@@ -209,3 +209,33 @@ fn covariant_results_are_adjusted_however_they_are_spelled() {
     run(project.rust("rustc", "2024", program).args(["-Clink-arg=shim.o", "-Clink-arg=-lstdc++"]));
     assert_eq!(run(&mut project.command(project.path("main"))), "21\n");
 }
+
+#[test]
+fn the_shim_reaches_a_class_that_only_a_typedef_makes_public() {
+    let project = Project::new(
+        "template <class T> struct Final : T { Final() { this->n = 2; } Final& self() { return *this; } };
+         namespace crypto {
+             class Rijndael {
+                 struct Enc { virtual ~Enc() { n = 0; } Enc* next(Enc& e) { return &e + n; } int n; };
+             protected:
+                 struct Encore { virtual int twice(int n) { return 2 * n; } int n; };
+             public:
+                 typedef Final<Enc> Encryption;
+                 typedef Final<Encore> Again;
+             };
+             typedef Rijndael Aes;
+         }",
+    );
+    let rust = project.import("a.h --class Aes::Encryption Rijndael::Again --shim shim.cpp");
+    assert_has(&rust, &[" as Encryption;"]);
+    run(&mut project.check(&rust));
+    for compiler in ["g++", "clang++-19"] {
+        run(project.command(compiler).args(["-O2", "-Werror", "-c", "shim.cpp"]));
+        let symbols = run(project.command("nm").args(["-C", "--defined-only", "shim.o"]));
+        assert_has(&symbols, &["Enc>::Final()", "Enc>::self()", "Enc::next(", "Encore::twice("]);
+    }
+    project.import("a.h --class Aes::Encryption --shim shim.cpp --target x86_64-pc-windows-msvc");
+    project.write("new", "inline void* operator new(decltype(sizeof 0), void* at) { return at; }");
+    let mut clang = project.command("clang++-19");
+    run(clang.args(["--target=x86_64-pc-windows-msvc", "-I.", "-c", "shim.cpp"]));
+}

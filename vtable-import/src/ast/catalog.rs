@@ -36,7 +36,8 @@ impl Catalog {
         let (mut roots, mut has_nested) = (Vec::new(), false);
         for written in names {
             let name = catalog.without_alias(written.trim().trim_start_matches("::"));
-            if name.contains('<') {
+            let probed = name.contains('<').then(|| name.clone());
+            if let Some(name) = probed.or_else(|| member_of_typedef(&types, &name)) {
                 catalog.classes.push(as_source(&name)?);
                 roots.push(None);
                 continue;
@@ -120,6 +121,18 @@ fn add_nested(types: &mut Named<'_>) {
             }
         }
     }
+}
+
+/// `Alias::Inner` with its namespaces. Only a probe can look into what the typedef stands for.
+fn member_of_typedef(types: &Named<'_>, name: &str) -> Option<String> {
+    let (outer, inner) = name.rsplit_once("::").filter(|_| !name.ends_with('*'))?;
+    let ending = format!("::{outer}");
+    let mut meant = types.iter().filter(|(known, _)| known == outer || known.ends_with(&ending));
+    let (known, _) = meant.clone().next()?;
+    let is_typedef = |it: &Entity<'_>| it.get_typedef_underlying_type().is_some();
+    let is_namespace = types.iter().any(|(other, _)| other == name);
+    (!is_namespace && meant.all(|(other, it)| other == known && is_typedef(it)))
+        .then(|| format!("{known}::{inner}"))
 }
 
 /// The user's text goes into a probe, where it must stay a type.

@@ -3,15 +3,19 @@
 //! It has no wrappers, and nothing in it runs. Rust calls the emitted function as it would call one
 //! in the library, and the linker drops the rest.
 
+mod access;
+
 use crate::{
     ast::{
-        has_child, is_accessible, is_protected,
-        names::{elaborated, mentioned, scopes, spelled},
+        has_child, is_protected,
+        names::{elaborated, spelled},
         type_of,
     },
     model::Model,
     naming::stable_hash,
 };
+pub use access::obstacle;
+use access::{Aliases, is_hidden_assignment, named_by};
 use clang::{Entity, EntityKind};
 use std::path::{Path, PathBuf};
 
@@ -33,6 +37,9 @@ const PRELUDE: &str = r#"#include <new>
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #endif
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
 "#;
 
 const HELPERS: &str = "template <class T> using vt_id = T;
@@ -42,6 +49,7 @@ template <class C, class F> using vt_member = F C::*;
 #[derive(Default)]
 pub struct Shim {
     keepers: Vec<String>,
+    aliases: Aliases,
 }
 
 impl Shim {
@@ -57,7 +65,8 @@ impl Shim {
         let ty = type_of(function).get_canonical_type();
         let types = ty.get_argument_types().unwrap_or_default();
         let types: Vec<_> = types.iter().map(|ty| portable(&elaborated(*ty))).collect();
-        let needs_subclass = is_protected(function) || named_by(function).any(is_protected);
+        let needs_subclass =
+            is_protected(function) || named_by(function).into_iter().any(is_protected);
         match function.get_kind() {
             EntityKind::Constructor => {
                 return self.keep_constructor(
@@ -153,6 +162,7 @@ impl Shim {
         parameters: &str,
         initialiser: &str,
     ) {
+        self.aliases.add(class);
         let (keeper, class) = (format!("vt_keep_{}", self.keepers.len()), spelled(class));
         let function = format!("{tilde}{keeper}({parameters})");
         self.keepers.push(format!(
@@ -163,6 +173,7 @@ impl Shim {
 
     /// `vt_self` is the class, or a `subclass` with those declarations that may use its protected members.
     fn add(&mut self, class: Entity<'_>, subclass: Option<&str>, parameters: &str, body: &str) {
+        self.aliases.add(class);
         let keeper = format!("vt_keep_{}", self.keepers.len());
         let (base, own, members) = match subclass {
             Some(members) => (format!(" : {}", spelled(class)), &*keeper, members),
@@ -184,8 +195,8 @@ impl Shim {
             }
             _ => format!("#include <{}>\n", header.display()),
         };
-        let (includes, keepers) =
-            (headers.iter().map(include).collect::<String>(), self.keepers.join("\n"));
+        let includes: String = headers.iter().map(include).collect();
+        let keepers = self.aliases.apply(self.keepers.join("\n"));
         // Several shims may meet in one program.
         let namespace = format!("vtable_shim_{:016x}", stable_hash(&keepers));
         (!self.is_empty()).then(|| {
@@ -201,42 +212,6 @@ impl Shim {
 fn relative(header: &Path, folder: &Path) -> Option<PathBuf> {
     let header = header.parent()?.canonicalize().ok()?.join(header.file_name()?);
     pathdiff::diff_paths(header, folder.canonicalize().ok()?)
-}
-
-/// The types in a function's signature, and the scopes that they lie in.
-fn named_by(function: Entity<'_>) -> impl Iterator<Item = Entity<'_>> {
-    mentioned(type_of(function)).into_iter().flat_map(|tag| scopes(tag).into_iter().chain([tag]))
-}
-
-fn is_assignment(function: Entity<'_>) -> bool {
-    function.get_name().is_some_and(|name| name == "operator=")
-}
-
-fn is_hidden_assignment(function: Entity<'_>) -> bool {
-    is_assignment(function)
-        && !function.is_virtual_method()
-        && (is_protected(function) || named_by(function).any(is_protected))
-}
-
-/// Why a shim could not name the function.
-pub fn obstacle<'tu>(
-    model: &Model<'_, 'tu>,
-    class: Entity<'tu>,
-    function: Entity<'tu>,
-) -> Option<String> {
-    let is_inherited = |tag: Entity<'tu>| {
-        let owner = tag.get_semantic_parent();
-        !has_child(class, EntityKind::FinalAttr)
-            && owner.is_some_and(|it| it == class || model.ancestors(class).contains(&it))
-    };
-    let is_closed =
-        |tag: &Entity<'tu>| !is_accessible(*tag) || (is_protected(*tag) && !is_inherited(*tag));
-    if let Some(tag) = named_by(function).find(is_closed) {
-        return Some(format!("it is inline, and no shim may name `{}`", spelled(tag)));
-    }
-    let is_private = |member: &Entity<'tu>| is_assignment(*member) && !is_accessible(*member);
-    (is_hidden_assignment(function) && model[class].members.iter().any(is_private))
-        .then(|| "it is inline, and a private overload keeps a shim from naming it".into())
 }
 
 /// Whether a subclass calls another constructor and destructor than a complete object does.
