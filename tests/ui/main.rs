@@ -2,7 +2,9 @@
 
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
+mod limits;
 mod mutants;
+mod rustc;
 
 use std::{fs, path::Path};
 

@@ -1,15 +1,9 @@
 //! No input makes a macro panic.
 
+use crate::rustc::errors;
 use fastrand::Rng;
 use regex_lite::Regex;
-use std::{
-    env,
-    fmt::Write,
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
-use vtable_test_support::{HOST, cargo, run};
+use std::fmt::Write;
 
 const MUTANTS: usize = 400;
 /// Each `// ---` starts a group of classes that depends on no other.
@@ -75,14 +69,8 @@ fn mutate(mut tokens: Vec<&str>, random: &mut Rng) -> String {
     tokens.join(" ")
 }
 
-fn runtime_library() -> PathBuf {
-    let build = ["build", "--offline", "--package=vtable-rt", "--message-format=json"];
-    let artifacts = run(cargo(HOST).args(build));
-    Regex::new(r#"[^"]*/libvtable_rt\.rlib"#).unwrap().find(&artifacts).unwrap().as_str().into()
-}
-
 /// What rustc says about the mutants. Fails if a macro panics on one.
-fn diagnostics(mutants: &[String], runtime: &Path) -> String {
+fn diagnostics(mutants: &[String]) -> String {
     // Inside a macro call, most syntax errors end only their own mutant.
     let mut source =
         "macro_rules! isolate { ($($all:tt)*) => { use vtable_rt::prelude::*; $($all)* } }"
@@ -93,28 +81,16 @@ fn diagnostics(mutants: &[String], runtime: &Path) -> String {
     // rustc reports this only once it has expanded everything.
     source.push_str("end_of_expansion!();");
 
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("mutants.rs"), source).unwrap();
-    let check = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
-        .args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--error-format=short"])
-        .args(["-Awarnings", &format!("--extern=vtable_rt={}", runtime.display()), "-L"])
-        .arg(runtime.with_file_name("deps"))
-        .arg("--out-dir")
-        .args([folder.path(), &folder.path().join("mutants.rs")])
-        .output()
-        .unwrap();
-    let text = String::from_utf8(check.stderr).unwrap();
-
+    let text = errors(&source);
     let panic = Regex::new(r":(\d+):\d+: error: .*(macro|attribute|derive) panicked.*").unwrap();
     if let Some(found) = panic.captures(&text) {
         panic!("{}\n{}", &found[0], mutants[found[1].parse::<usize>().unwrap() - 1]);
     }
-    assert_eq!(check.status.code(), Some(1), "rustc did not just report errors:\n{text}");
     if text.contains("cannot find macro `end_of_expansion`") || mutants.len() == 1 {
         return text;
     }
     // Some syntax errors stop rustc altogether, and would hide the other mutants.
-    mutants.chunks(mutants.len().div_ceil(4)).map(|part| diagnostics(part, runtime)).collect()
+    mutants.chunks(mutants.len().div_ceil(4)).map(diagnostics).collect()
 }
 
 #[test]
@@ -123,7 +99,7 @@ fn no_mutant_of_a_valid_class_makes_a_macro_panic() {
     let mut random = Rng::with_seed(1);
     let originals = groups.iter().cycle().take(MUTANTS);
     let mutants: Vec<_> = originals.map(|group| mutate(group.clone(), &mut random)).collect();
-    let text = diagnostics(&mutants, &runtime_library());
+    let text = diagnostics(&mutants);
     for stage in
         ["has no option", "overrides nothing", "no direct base or field", "not a complete class"]
     {

@@ -17,6 +17,7 @@ extern crate alloc;
 pub mod cast_hash;
 pub mod covariance;
 pub mod layout;
+pub mod own_slot;
 pub mod passing;
 mod target;
 

@@ -1,6 +1,6 @@
 //! Virtual calls, and the check that an override matches what it overrides.
 
-use crate::{route::Route, thunk::Thunk};
+use crate::thunk::Thunk;
 use core::marker::PhantomData;
 
 /// The `this` of a member function: a subobject's address, borrowed for `'a`.
@@ -9,42 +9,22 @@ use core::marker::PhantomData;
 pub struct This<'a>(*const u8, PhantomData<&'a ()>);
 
 impl<'a> This<'a> {
-    /// The subobject of `object` that `route` leads to.
-    ///
-    /// # Safety
-    /// The route must be one of that class.
-    #[inline(always)]
-    pub unsafe fn at<T>(object: &'a T, route: Route) -> Self {
-        // SAFETY: the caller's promise.
-        unsafe { Self::at_raw(core::ptr::from_ref(object).cast_mut(), route) }
-    }
-
-    /// As [`Self::at`], for a method that may free the object.
-    ///
-    /// # Safety
-    /// The object must be alive, and the route one of its class.
-    #[inline(always)]
-    pub unsafe fn at_raw<T>(object: *mut T, route: Route) -> Self {
-        // SAFETY: the caller's promise.
-        Self(unsafe { route.follow(object.cast()) }, PhantomData)
-    }
-
     #[cfg(feature = "std")]
     #[inline(always)]
     pub(crate) fn address(self) -> *mut u8 {
         self.0.cast_mut()
     }
 
-    /// The inverse of [`Self::at`]: what a thunk does.
+    /// The object that a thunk leads to.
     ///
     /// # Safety
     /// The thunk must lead from this subobject to a live `T`.
     #[inline(always)]
     pub unsafe fn owner<T, Step: Thunk>(self) -> &'a T {
         // SAFETY: the caller's promise.
-        let owner = unsafe { self.owner_raw::<T, Step>() };
+        let owner = unsafe { Step::apply(self.0) };
         // SAFETY: the `T` lives at least as long as its subobject is borrowed.
-        unsafe { &*owner }
+        unsafe { &*(owner as *const T) }
     }
 
     /// As [`Self::owner`], for a method that may free the object.
@@ -54,7 +34,7 @@ impl<'a> This<'a> {
     #[inline(always)]
     pub unsafe fn owner_raw<T, Step: Thunk>(self) -> *mut T {
         // SAFETY: the caller's promise.
-        unsafe { Step::ADJUSTMENT.apply(self.0) }.cast_mut().cast()
+        unsafe { Step::apply(self.0) as *mut T }
     }
 }
 
@@ -90,21 +70,21 @@ pub(crate) unsafe fn table_word(subobject: *const u8, index: isize) -> *const ()
 /// # Safety
 /// `this` must start with a vptr whose table has that slot.
 #[inline(always)]
-pub unsafe fn slot(this: This<'_>, index: usize) -> *const () {
+pub unsafe fn slot(this: *const u8, index: usize) -> *const () {
     // SAFETY: the caller's promise.
-    unsafe { table_word(this.0, index as isize) }
+    unsafe { table_word(this, index as isize) }
 }
 
 /// Carries a method's parameter and result types to the classes that override it.
 pub struct Signature<F>(PhantomData<fn(F) -> F>);
 
 impl<F> Signature<F> {
-    /// The signature of a new virtual method.
+    /// The only value.
     pub const NEW: Self = Self(PhantomData);
 
-    /// The signature of an override, which must be the same.
+    /// Compiles only if the override has the same signature.
     pub const fn overridden<Override: SameSignature<F>>(self) -> Signature<Override> {
-        Signature(PhantomData)
+        Signature::NEW
     }
 
     /// Compiles only if the other method has the same signature.

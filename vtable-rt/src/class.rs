@@ -1,8 +1,9 @@
 //! The traits that `#[methods]` implements. Use them as bounds; never implement them by hand.
 
 use crate::{
-    destroy,
-    heap::{OperatorDelete, OperatorNew},
+    destroy::Dying,
+    guard::{Destructor, Guard, Life},
+    heap::{Heap, OperatorDelete, OperatorNew},
     info::ClassInfo,
     level::Level,
     storage::Storage,
@@ -64,13 +65,23 @@ pub unsafe trait Class: Storage {
     /// Its own or inherited `operator delete`.
     #[doc(hidden)]
     const OPERATOR_DELETE: OperatorDelete = None;
+    /// Where its complete objects get their memory.
+    #[doc(hidden)]
+    const HEAP: &'static Heap = &Heap::of::<Self>();
     /// Whether it and its bases are `extern` or plain, and have no constructor in C++. Nothing then
     /// sees its vptrs before a subclass sets them, unless its constructor has a body.
     #[doc(hidden)]
-    const IS_BUILT_QUIETLY: bool = Self::RECORD.metrics.shape.is_pod;
+    const IS_BUILT_QUIETLY: bool = false;
     /// Whether destroying it is known to run no code.
     #[doc(hidden)]
-    const IS_DESTROYED_QUIETLY: bool = Self::RECORD.metrics.shape.is_pod;
+    const IS_DESTROYED_QUIETLY: bool = false;
+    /// [`Self::destroy_at`], unless that would do nothing.
+    #[doc(hidden)]
+    const DESTRUCTOR: Destructor = if Self::IS_DESTROYED_QUIETLY {
+        Destructor::NONE
+    } else {
+        Destructor::of(Self::destroy_at)
+    };
     /// Whether its destructor runs no code before a base sets the vptrs.
     #[doc(hidden)]
     const SKIPS_DESTRUCTOR_LEVEL: bool = Self::IS_DESTROYED_QUIETLY;
@@ -84,6 +95,9 @@ pub unsafe trait Class: Storage {
     /// Whether the members that a partial class does not declare may start as zeros.
     #[doc(hidden)]
     const IS_ZEROED: bool = false;
+    /// Whether it or a base is partial. Only then do [`Self::prepare`] and [`Self::deleting_slot`] apply.
+    #[doc(hidden)]
+    const HAS_PARTIAL_PART: bool = false;
 
     /// Resolves what its vptrs and destructor need, so that a failure comes before anything is built.
     #[doc(hidden)]
@@ -101,7 +115,7 @@ pub unsafe trait Class: Storage {
     #[doc(hidden)]
     #[inline(always)]
     fn deleting_slot() -> usize {
-        const { if let Some((_, slot)) = Self::DELETE { slot } else { 0 } }
+        0
     }
 
     /// Sets the vbptrs of a complete object, before anything else is built.
@@ -112,7 +126,7 @@ pub unsafe trait Class: Storage {
     /// Points every vptr at this level's tables.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn set_vptrs(_this: *mut Self, _level: Level) {}
+    unsafe fn set_vptrs(_this: *mut u8, _level: Level) {}
 
     /// Destroys the fields, the bases and, if it is complete, the virtual bases, last first.
     #[doc(hidden)]
@@ -122,14 +136,23 @@ pub unsafe trait Class: Storage {
     /// Runs the user's `drop`.
     #[doc(hidden)]
     #[inline(always)]
-    fn destructor_body(&self, _: destroy::Dying) {}
+    fn destructor_body(&self, _: Dying) {}
 
-    /// The whole destructor of this level.
+    /// The whole destructor: brings the object down to this level, runs its `drop` and destroys its
+    /// members. The derived levels must be gone.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn destroy_at(this: *mut Self, level: Level) {
-        // SAFETY: the caller gives up a live object.
-        unsafe { destroy::destroy_level(this, level) }
+        if !Self::SKIPS_DESTRUCTOR_LEVEL {
+            // SAFETY: the object is alive, so its vptrs are writable.
+            unsafe { Self::set_vptrs(this as *mut u8, level) };
+        }
+        let destructor = const { Destructor::of(Self::destroy_members) };
+        // SAFETY: the members are alive until the body has ended.
+        let _members = unsafe { Guard::new(Life { destructor, address: this as *mut u8, level }) };
+        // SAFETY: the object is alive, and the reference cannot outlive the call.
+        Self::destructor_body(unsafe { &*this }, Dying(()));
     }
 
     /// The destructor of a complete object.
@@ -137,7 +160,7 @@ pub unsafe trait Class: Storage {
     #[inline(always)]
     unsafe fn destroy(this: *mut Self) {
         // SAFETY: the caller gives up a live object.
-        unsafe { Self::destroy_at(this, Level::COMPLETE) }
+        unsafe { Self::DESTRUCTOR.0(this as *mut u8, Level::COMPLETE) }
     }
 }
 

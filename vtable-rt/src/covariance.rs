@@ -108,7 +108,7 @@ impl<T> Pointer for &T {
     #[inline(always)]
     unsafe fn convert<Conversion: Thunk>(self) -> *const u8 {
         // SAFETY: the object is alive.
-        unsafe { Conversion::ADJUSTMENT.apply(ptr::from_ref(self).cast()) }
+        unsafe { Conversion::apply(ptr::from_ref(self).cast()) }
     }
 }
 

@@ -1,104 +1,98 @@
 //! Destruction, and the functions in destructor slots.
 
-use crate::{Class, abort::PanicGuard, heap, level::Level, thunk::Thunk};
-use core::mem::{self, ManuallyDrop};
+use crate::{
+    Class,
+    abort::PanicGuard,
+    call::slot,
+    guard::Destructor,
+    heap::{Heap, Memory},
+    level::Level,
+    thunk::Thunk,
+};
+use core::mem;
+use vtable_abi::Abi;
 
 /// Only a destructor has one, so safe code cannot call a class's `drop`.
-pub struct Dying(());
-
-/// Runs a closure at the end of a scope, also when unwinding.
-pub(crate) struct OnDrop<F: FnOnce()>(ManuallyDrop<F>);
-
-impl<F: FnOnce()> OnDrop<F> {
-    #[inline(always)]
-    pub(crate) fn new(action: F) -> Self {
-        Self(ManuallyDrop::new(action))
-    }
-}
-
-impl<F: FnOnce()> Drop for OnDrop<F> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: this is the only place that takes the closure, and it runs once.
-        let action = unsafe { ManuallyDrop::take(&mut self.0) };
-        action();
-    }
-}
-
-/// Frees an object's memory when dropped. Unlike an [`OnDrop`], it costs each class one function.
-pub(crate) struct Memory<T: Class>(*mut T);
-
-impl<T: Class> Memory<T> {
-    /// # Safety
-    /// The memory must come from [`heap::allocate`], and be unused by the time that this drops.
-    #[inline(always)]
-    pub(crate) unsafe fn new(object: *mut T) -> Self {
-        Self(object)
-    }
-}
-
-impl<T: Class> Drop for Memory<T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: the promise made to `new`.
-        unsafe { heap::free(self.0) }
-    }
-}
-
-/// Destroys the members of a level when dropped.
-struct Members<T: Class>(*mut T, Level);
-
-impl<T: Class> Drop for Members<T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: only `destroy_level` makes one, for members that are alive until its body has ended.
-        unsafe { T::destroy_members(self.0, self.1) }
-    }
-}
+pub struct Dying(pub(crate) ());
 
 /// Whether destroying the fields of `T`, which has that many direct `bases`, runs no code.
 pub const fn has_quiet_fields<T: Class>(bases: usize) -> bool {
     T::OBJECTS == bases && !mem::needs_drop::<T>()
 }
 
-/// Brings the object down to the level of `T`, runs its `drop` and destroys its members.
-///
-/// # Safety
-/// `this` must be a live `T` whose derived levels are gone, and is dead afterwards.
-#[inline(always)]
-pub(crate) unsafe fn destroy_level<T: Class>(this: *mut T, level: Level) {
-    if const { !T::SKIPS_DESTRUCTOR_LEVEL } {
-        // SAFETY: the object is alive, so its vptrs are writable.
-        unsafe { T::set_vptrs(this, level) };
-    }
-    let _members = Members(this, level);
-    // SAFETY: the object is alive, and the reference cannot outlive the call.
-    T::destructor_body(unsafe { &*this }, Dying(()));
-}
-
 /// Destroys a complete object and frees it, even if its destructor panics.
 ///
 /// # Safety
-/// `this` must be a live, complete `T` from [`heap::allocate`].
-#[inline(always)]
-pub(crate) unsafe fn delete<T: Class>(this: *mut T) {
-    // SAFETY: the memory came from `allocate`, and is unused once the destructor has ended.
-    let _memory = unsafe { Memory::new(this) };
+/// `object` must be a live, complete object that has this destructor and came from this heap.
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) unsafe fn delete(object: *mut u8, destructor: Destructor, heap: &'static Heap) {
+    // SAFETY: the memory came from there, and is unused once the destructor has ended.
+    let _memory = unsafe { Memory::new(object, heap) };
     // SAFETY: the caller gives up a live object.
-    unsafe { T::destroy(this) }
+    unsafe { destructor.0(object, Level::COMPLETE) }
 }
 
-/// Steps from a subobject to its `T`, and runs `action` there without letting a panic reach C++.
-#[inline(always)]
-unsafe fn from_slot<T: Class, Step: Thunk>(this: *mut u8, action: unsafe fn(*mut T)) -> *mut T {
-    // SAFETY: the thunk is that of the slot.
-    let object = unsafe { Step::ADJUSTMENT.apply(this) }.cast_mut().cast();
-    let guard =
-        if T::GUARD_DESTRUCTOR { Some(PanicGuard(const { T::RECORD.name }, "drop")) } else { None };
-    // SAFETY: whoever calls a destructor slot gives up the object.
-    unsafe { action(object) };
-    mem::forget(guard);
-    object
+member_function!(type DeletingDestructor = fn(*const u8));
+member_function!(type ScalarDeletingDestructor = fn(*const u8, u32) -> *mut u8);
+
+/// C++'s `delete`, through a virtual destructor.
+///
+/// # Safety
+/// The caller gives up the object. `index` must be its deleting slot in the table of `subobject`.
+#[cfg_attr(not(feature = "alloc"), expect(dead_code))]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) unsafe fn delete_virtually(subobject: *const u8, index: usize, abi: Abi) {
+    // SAFETY: the caller's promise.
+    let function = unsafe { slot(subobject, index) };
+    if let Abi::Itanium = abi {
+        // SAFETY: this is the slot's type in that ABI.
+        let delete: DeletingDestructor = unsafe { mem::transmute(function) };
+        // SAFETY: the caller's promise.
+        unsafe { delete(subobject) }
+    } else {
+        // SAFETY: this is the slot's type in that ABI.
+        let delete: ScalarDeletingDestructor = unsafe { mem::transmute(function) };
+        // SAFETY: the caller's promise.
+        unsafe { delete(subobject, FREE) };
+    }
+}
+
+/// What the destructor slots need to know of a class.
+struct Ending {
+    destructor: Destructor,
+    heap: &'static Heap,
+    /// The class's name, if a panic must not reach the caller.
+    guarded: Option<&'static str>,
+}
+
+trait HasEnding: Class {
+    const ENDING: &'static Ending = &Ending {
+        destructor: Self::DESTRUCTOR,
+        heap: Self::HEAP,
+        guarded: if Self::GUARD_DESTRUCTOR { Some(Self::RECORD.name) } else { None },
+    };
+}
+
+impl<T: Class> HasEnding for T {}
+
+impl Ending {
+    /// # Safety
+    /// The caller gives up a live, complete object of the class, which is on its heap if `frees`.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn run(&self, object: *const u8, frees: bool) {
+        let guard = self.guarded.map(|class| PanicGuard(class, "drop"));
+        if frees {
+            // SAFETY: the caller's promise.
+            unsafe { delete(object.cast_mut(), self.destructor, self.heap) }
+        } else {
+            // SAFETY: the caller's promise.
+            unsafe { self.destructor.0(object.cast_mut(), Level::COMPLETE) }
+        }
+        mem::forget(guard);
+    }
 }
 
 member_function! {
@@ -107,8 +101,10 @@ member_function! {
     /// # Safety
     /// The thunk must lead from `this` to a live, complete `T`.
     pub unsafe fn complete_destructor<T: Class, Step: Thunk>(this: *mut u8) {
+        // SAFETY: the thunk is that of the slot.
+        let object = unsafe { Step::apply(this) };
         // SAFETY: the caller's promise.
-        unsafe { from_slot::<T, Step>(this, T::destroy) };
+        unsafe { T::ENDING.run(object, false) }
     }
 }
 
@@ -118,8 +114,10 @@ member_function! {
     /// # Safety
     /// As [`complete_destructor`], and the object must have been made by `Owned`.
     pub unsafe fn deleting_destructor<T: Class, Step: Thunk>(this: *mut u8) {
+        // SAFETY: the thunk is that of the slot.
+        let object = unsafe { Step::apply(this) };
         // SAFETY: the caller's promise.
-        unsafe { from_slot::<T, Step>(this, delete) };
+        unsafe { T::ENDING.run(object, true) }
     }
 }
 
@@ -133,21 +131,17 @@ member_function! {
     /// # Safety
     /// As [`deleting_destructor`] if `flags` ask to free, else as [`complete_destructor`].
     pub unsafe fn scalar_deleting_destructor<T: Class, Step: Thunk>(this: *mut u8, flags: u32) -> *mut T {
+        // SAFETY: the thunk is that of the slot.
+        let object = unsafe { Step::apply(this) };
         #[cfg(all(target_env = "msvc", feature = "alloc"))]
         if const { T::INFO.export.is_some() } && flags & crate::export::arrays::ARRAY != 0 {
             // SAFETY: C++ gives up every element.
-            let each = |element: *mut T| _ = unsafe { from_slot::<T, crate::thunk::Shift<0>>(element.cast(), T::destroy) };
-            // SAFETY: the thunk is that of the slot.
-            let first = unsafe { Step::ADJUSTMENT.apply(this) }.cast_mut().cast();
+            let each = |element: *mut T| unsafe { T::ENDING.run(element.cast(), false) };
             // SAFETY: only C++'s `delete[]` sets the flag.
-            return unsafe { crate::export::arrays::destroy(first, flags, each) };
+            return unsafe { crate::export::arrays::destroy(object as *mut T, flags, each) };
         }
-        if flags & FREE == 0 {
-            // SAFETY: the caller's promise.
-            unsafe { from_slot::<T, Step>(this, T::destroy) }
-        } else {
-            // SAFETY: the caller's promise.
-            unsafe { from_slot::<T, Step>(this, delete) }
-        }
+        // SAFETY: the caller's promise.
+        unsafe { T::ENDING.run(object, flags & FREE != 0) };
+        object as *mut T
     }
 }

@@ -145,12 +145,12 @@ pub(crate) const fn sub_vtt<T: Class>(subobject: usize) -> Option<usize> {
 /// # Safety
 /// `object` must be writable and have its vbptrs set, and that base must have a vtordisp.
 #[inline(always)]
-pub unsafe fn set_vtordisp<T: Storage, const BASE: usize>(object: *mut T, level: Level) {
-    let expected = object.cast::<u8>().wrapping_add(const { T::RECORD.offset_of(BASE) });
+pub unsafe fn set_vtordisp<T: Storage, const BASE: usize>(object: *mut u8, level: Level) {
+    let expected = object.wrapping_add(const { T::RECORD.offset_of(BASE) });
     let base = match level.is_complete() {
         true => expected,
         // SAFETY: the caller's promise.
-        false => unsafe { const { Route::to(T::RECORD, BASE) }.follow(object.cast()) }.cast_mut(),
+        false => unsafe { const { Route::to(T::RECORD, BASE) }.follow(object) }.cast_mut(),
     };
     // SAFETY: the vtordisp precedes the base.
     unsafe {

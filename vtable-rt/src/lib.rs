@@ -69,6 +69,7 @@ mod cpp_type;
 mod describe;
 mod destroy;
 mod export;
+mod guard;
 mod heap;
 mod held;
 pub mod imported;
@@ -114,9 +115,10 @@ pub use partial::unresolved::{Missing, Unresolved, resolve};
 pub use standard::libcxx;
 #[cfg(all(feature = "alloc", not(target_env = "msvc")))]
 pub use standard::libstdcxx;
-pub use tables::SlotKind;
 pub use value::{ByValue, Either};
 pub use variadic::{VarArg, VarArgs};
+#[doc(inline)]
+pub use vtable_abi::own_slot::SlotKind;
 pub use vtable_macros::{CppType, class, methods};
 #[cfg(feature = "std")]
 pub use {
@@ -143,7 +145,7 @@ pub mod __private {
     pub use crate::class::{
         BaseAt, Contains, HasVirtual, Key, MustBeSend, MustBeSync, No, Yes, same_virtual_base,
     };
-    pub use crate::construct::member::{Convert, field_type, guard, is_wanted, member};
+    pub use crate::construct::member::{Convert, Field, Member, field_type};
     pub use crate::construct::{check_entry_order, never};
     pub use crate::covariance::{
         Converted, Converts, Pointer, Returns, ToBase, moves_pointer, must_convert, route_of,
@@ -158,6 +160,7 @@ pub mod __private {
         scalar_deleting_destructor,
     };
     pub use crate::export::*;
+    pub use crate::guard::Guard;
     pub use crate::heap::{OperatorDelete, OperatorNew};
     pub use crate::info::{BaseInfo, ClassInfo};
     pub use crate::level::{
@@ -186,7 +189,7 @@ pub mod __private {
     pub use crate::storage::{
         Align, AlignTo, Bytes, Gap, Head, Opaque, Room, Storage, WithVirtualBases, write_plain,
     };
-    pub use crate::tables::{OwnSlot, OwnThunk, TableInfo, Word, assemble, set_vptr};
+    pub use crate::tables::{OwnThunk, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;
     pub use crate::thunk::{Adjust, Shift, Stay, Thunk, conversion_parts};
     pub use crate::value::passing::{

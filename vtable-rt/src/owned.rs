@@ -2,17 +2,20 @@
 
 use crate::{
     Class, Concrete, Ctor, Place, Upcast, VirtualDestructor,
-    call::{This, slot},
     cast::upcast_raw,
-    destroy::{self, Memory},
-    heap,
+    destroy::{delete, delete_virtually},
+    level::Level,
     route::Route,
 };
 use core::{fmt, marker::PhantomData, mem, ops::Deref, ptr::NonNull};
-use vtable_abi::Abi;
 
-member_function!(type DeletingDestructor = fn(This<'_>));
-member_function!(type ScalarDeletingDestructor = fn(This<'_>, u32) -> *mut u8);
+/// Converts between `*mut T` and `NonNull<T>`. Their methods would be compiled anew for each class.
+macro_rules! convert {
+    ($pointer:expr, $from:ty => $to:ty) => {
+        // SAFETY: `NonNull` is transparent, and an object is not at null.
+        unsafe { mem::transmute::<$from, $to>($pointer) }
+    };
+}
 
 /// Owns an object on the heap, like `std::unique_ptr`. Dropping it is C++'s `delete`.
 ///
@@ -66,16 +69,14 @@ impl<T: Class> Owned<T> {
     where
         T: Concrete,
     {
-        let object = heap::allocate::<T>();
         // SAFETY: it drops only if construction fails, which leaves nothing alive.
-        let memory = unsafe { Memory::new(object) };
-        // SAFETY: the memory is fresh and fits a `T`, which is concrete.
-        let place = unsafe { Place::new(object) };
-        // SAFETY: an `Owned` never moves its object, and destroys it before freeing it.
-        unsafe { ctor.construct(place) }?;
-        let _kept = mem::ManuallyDrop::new(memory);
-        // SAFETY: a live, complete `T` from `allocate`.
-        Ok(unsafe { Self::from_raw(object) })
+        let memory = unsafe { T::HEAP.allocate() };
+        let object = memory.address as *mut T;
+        // SAFETY: the memory is fresh and fits a `T`, which is concrete. An `Owned` never moves its
+        // object, and destroys it before freeing it.
+        unsafe { ctor.construct(Place(object, Level::COMPLETE)) }?;
+        mem::forget(memory);
+        Ok(Self(convert!(object, *mut T => NonNull<T>), PhantomData))
     }
 
     /// Takes over an object that Rust or C++ made on the heap.
@@ -86,8 +87,7 @@ impl<T: Class> Owned<T> {
     /// `extern` class may then come from `new`.
     #[inline(always)]
     pub unsafe fn from_raw(object: *mut T) -> Self {
-        // SAFETY: a live object is not at null.
-        Self(unsafe { NonNull::new_unchecked(object) }, PhantomData)
+        Self(convert!(object, *mut T => NonNull<T>), PhantomData)
     }
 
     /// Gives the object up. C++ may `delete` it if `T` has a virtual destructor.
@@ -121,46 +121,29 @@ impl<T: Class> Deref for Owned<T> {
 
     #[inline(always)]
     fn deref(&self) -> &T {
+        let object = convert!(self.0, NonNull<T> => *mut T);
         // SAFETY: the object lives until we drop.
-        unsafe { self.0.as_ref() }
+        unsafe { &*object }
     }
 }
 
 impl<T: Class> Drop for Owned<T> {
     #[inline]
     fn drop(&mut self) {
+        let object = convert!(self.0, NonNull<T> => *mut u8);
         if const { T::DELETE.is_none() } {
             // SAFETY: without a virtual destructor we own exactly a `T`, from its allocator.
-            unsafe { destroy::delete(self.0.as_ptr()) }
-        } else {
-            // SAFETY: we own the object, and it has a virtual destructor.
-            unsafe { delete_virtually(self.0.as_ptr()) }
+            return unsafe { delete(object, T::DESTRUCTOR, T::HEAP) };
         }
-    }
-}
-
-#[inline(always)]
-unsafe fn delete_virtually<T: Class>(object: *mut T) {
-    let route = const {
-        match T::DELETE {
-            Some((subobject, _)) => Route::of::<T>(subobject),
-            None => Route::HERE,
-        }
-    };
-    // SAFETY: the subobject lies within the object.
-    let this = unsafe { This::at_raw(object, route) };
-    // SAFETY: `DELETE` names a slot of that subobject's table.
-    let function = unsafe { slot(this, T::deleting_slot()) };
-    if const { matches!(T::RECORD.metrics.shape.abi, Abi::Itanium) } {
-        // SAFETY: this is the slot's type in that ABI.
-        let delete: DeletingDestructor = unsafe { mem::transmute(function) };
-        // SAFETY: the caller gives up the object.
-        unsafe { delete(this) }
-    } else {
-        // SAFETY: this is the slot's type in that ABI.
-        let delete: ScalarDeletingDestructor = unsafe { mem::transmute(function) };
-        // SAFETY: the caller gives up the object.
-        unsafe { delete(this, destroy::FREE) };
+        let (route, dense, abi) = const {
+            let (subobject, slot) = if let Some(delete) = T::DELETE { delete } else { (0, 0) };
+            (Route::of::<T>(subobject), slot, T::RECORD.metrics.shape.abi)
+        };
+        let slot = if T::HAS_PARTIAL_PART { T::deleting_slot() } else { dense };
+        // SAFETY: the subobject lies within the object.
+        let subobject = unsafe { route.follow(object) };
+        // SAFETY: we own the object, and `DELETE` names its deleting slot.
+        unsafe { delete_virtually(subobject, slot, abi) }
     }
 }
 

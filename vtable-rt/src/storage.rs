@@ -90,18 +90,6 @@ impl<T: Storage> Room<T> {
     }
 }
 
-/// C++'s `sizeof`.
-#[cfg(feature = "alloc")]
-pub(crate) const fn complete_size<T: Storage>() -> usize {
-    T::RECORD.metrics.size
-}
-
-/// C++'s `alignof`.
-#[cfg(feature = "alloc")]
-pub(crate) const fn complete_align<T: Storage>() -> usize {
-    T::RECORD.metrics.align
-}
-
 /// Bytes that C++ and other levels of the object may change at any time.
 ///
 /// Nothing makes a value of it, so safe code cannot build, copy or move a class. It also takes away

@@ -39,8 +39,8 @@ pub struct TableInfo {
     pub route: Route,
     /// The `ClassInfo::base` and the table of it that fills the other slots.
     pub origin: Option<(u16, u16)>,
-    /// The slots that this class fills.
-    pub own: &'static [OwnSlot],
+    /// The slots that this class fills, each a packed `OwnSlot`.
+    pub own: &'static [u32],
     /// The names of their methods, back to back. A pointer for each would cost a relocation.
     pub names: &'static str,
     /// Those of them that adjust `this`, or that run a base's method.
@@ -59,30 +59,9 @@ impl TableInfo {
     }
 }
 
-/// A slot's index, the length of its method's name, and its kind.
-pub struct OwnSlot(pub u32, pub u16, pub SlotKind);
-
-/// The position of an [`OwnSlot`], the class of its method, the way to that class, and where in it
+/// The position of a slot among [`TableInfo::own`], the class of its method, the way to that class, and where in it
 /// the method takes `this`.
 pub struct OwnThunk(pub u32, pub &'static str, pub Adjustment, pub usize);
-
-/// What a slot holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SlotKind {
-    /// A method with a body.
-    Method,
-    /// A pure method: calling it aborts.
-    Pure,
-    /// Itanium: destroys the object.
-    CompleteDestructor,
-    /// Itanium: destroys the object and frees it.
-    DeletingDestructor,
-    /// Microsoft: destroys the object, and frees it if bit 0 of its argument is set.
-    ScalarDeletingDestructor,
-    /// Itanium: null, because the virtual base that declares the method has a vptr of its own.
-    Unused,
-}
 
 /// Lays the tables out back to back, as Itanium does. `bases` has the words of each
 /// `ClassInfo::base`, `rtti` an entry for each table and `functions` one for each own slot. The
@@ -108,10 +87,8 @@ pub const fn assemble<const WORDS: usize>(
             inherited.copy_slots(bases[base as usize], &mut words, start);
         }
         let mut own = table.own;
-        while let ([OwnSlot(slot, ..), more_slots @ ..], [function, more_functions @ ..]) =
-            (own, functions)
-        {
-            words[start + *slot as usize] = Word(*function);
+        while let ([slot, more_slots @ ..], [function, more_functions @ ..]) = (own, functions) {
+            words[start + *slot as u16 as usize] = Word(*function);
             (own, functions) = (more_slots, more_functions);
         }
         index += 1;

@@ -41,6 +41,16 @@ impl Adjustment {
 pub trait Thunk {
     /// The adjustment.
     const ADJUSTMENT: Adjustment;
+
+    /// Makes it.
+    ///
+    /// # Safety
+    /// `this` must be the live subobject that the adjustment was made for.
+    #[inline(always)]
+    unsafe fn apply(this: *const u8) -> *const u8 {
+        // SAFETY: the caller's promise.
+        unsafe { Self::ADJUSTMENT.apply(this) }
+    }
 }
 
 /// Adds a fixed number of bytes.
@@ -51,6 +61,12 @@ pub type Stay = Shift<0>;
 
 impl<const BYTES: isize> Thunk for Shift<BYTES> {
     const ADJUSTMENT: Adjustment = Adjustment::new(0, BYTES, Route::HERE);
+
+    /// Spares a debug build the general case.
+    #[inline(always)]
+    unsafe fn apply(this: *const u8) -> *const u8 {
+        if const { BYTES == 0 } { this } else { this.wrapping_offset(BYTES) }
+    }
 }
 
 /// Any adjustment. Spelling out the numbers lets subclasses share a function wherever they agree.

@@ -1,5 +1,5 @@
 use vtable_rt::{
-    __private::{Dying, Level, Stack, guard, member},
+    __private::{Dying, Field, Guard, Level, Member, Stack},
     Constructor, Place,
     prelude::*,
 };
@@ -22,7 +22,7 @@ fn claim_success() -> impl Ctor<Shape> {
 }
 
 fn drop_a_field(name: *mut String) {
-    drop(guard(member(name, Level::COMPLETE).place()));
+    drop(Guard::new(Member(Field(name), Level::COMPLETE).place().life));
 }
 
 fn move_a_stack_object() -> Stack<Shape> {

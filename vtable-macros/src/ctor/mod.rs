@@ -67,7 +67,8 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         }
     };
 
-    let [place, address, checked, guards] = ["place", "address", "checked", "guards"].map(local);
+    let [place, address, level, checked, guards, proofs] =
+        ["place", "address", "level", "checked", "guards", "proofs"].map(local);
     let borrows: Vec<_> = (entries.iter_mut().enumerate())
         .filter_map(|(index, entry)| borrow_now(entry, index, &class, &runtime))
         .collect();
@@ -87,10 +88,10 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
                 let _ = #class { #(#fields,)* __head: #runtime::never(), __tail: #runtime::never(), __align: #runtime::never(), ..#runtime::never() };
             }
             #[allow(unused_variables)]
-            let (#address, #checked) = unsafe { #place.start() };
-            let #guards = ();
+            let (#address, #level, #checked) = unsafe { #place.start() };
+            let (#guards, #proofs) = ((), ());
             #(#steps)*
-            ::core::result::Result::Ok(unsafe { #place.finish(#checked, #guards) })
+            ::core::result::Result::Ok(unsafe { #place.finish(#checked, #proofs, #guards) })
         })
     };
     Ok(if borrows.is_empty() { constructor } else { quote!({ #(#borrows)* #constructor }) })
@@ -132,21 +133,24 @@ fn step(
     Entry { attrs, name, base, value, is_always_built }: &Entry,
     runtime: &TokenStream,
 ) -> TokenStream {
-    let [place, address, member, guard, guards, failure] =
-        ["place", "address", "member", "guard", "guards", "failure"].map(local);
+    let [place, address, level, member, failure] =
+        ["place", "address", "level", "member", "failure"].map(local);
+    let [guard, guards, proof, proofs] = ["guard", "guards", "proof", "proofs"].map(local);
     let found = match base {
         Some(base) => quote!(#place.virtual_base::<#base>()),
-        None => quote!(#runtime::member(&raw mut (*#address).#name, #place.level()).place()),
+        None => {
+            quote!(#runtime::Member(#runtime::Field(&raw mut (*#address).#name), #level).place())
+        }
     };
     let (init, at_name) = (Ident::new("init", name.span()), located(&member, name.span()));
     let mut built = quote!(#at_name.#init(#value));
     if !is_always_built {
-        built = quote!(if #runtime::is_wanted(&#member) { #built } else { ::core::result::Result::Ok(#runtime::guard(#member)) });
+        built = quote!(if #member.is_wanted { #built } else { #member.skip() });
     }
     quote! {
         #(#attrs)* let #member = unsafe { #found };
-        #(#attrs)* let #guards = match #built {
-            ::core::result::Result::Ok(#guard) => (#guard, #guards),
+        #(#attrs)* let (#guards, #proofs) = match #built {
+            ::core::result::Result::Ok((#guard, #proof)) => ((#guard, #guards), (#proof, #proofs)),
             ::core::result::Result::Err(#failure) => return ::core::result::Result::Err(#failure.convert()),
         };
     }

@@ -63,14 +63,17 @@ impl<'a> Numbering<'a> {
 
     /// The real index of a slot in its table.
     pub fn slot(&self, position: Position) -> TokenStream {
+        self.uncertain_slot(position).unwrap_or_else(|| number(position.slot).into_token_stream())
+    }
+
+    /// The same, unless it is certain to be the one in `position`.
+    pub fn uncertain_slot(&self, position: Position) -> Option<TokenStream> {
         let is_before =
             |extra: &Position| extra.table == position.table && extra.slot <= position.slot;
-        if !self.words.extras.iter().any(is_before) {
-            return number(position.slot).into_token_stream();
-        }
+        self.words.extras.iter().any(is_before).then_some(())?;
         let (Self { runtime, extras, .. }, word) = (self, self.words.word(position));
         let start = self.start(position.table);
-        quote!((const { #runtime::slot_word(#extras, #word) - #start }))
+        Some(quote!((const { #runtime::slot_word(#extras, #word) - #start })))
     }
 }
 

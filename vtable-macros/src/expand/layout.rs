@@ -9,7 +9,7 @@ use crate::{
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use vtable_abi::{ClassId, tables::VirtualBase};
+use vtable_abi::{Abi, ClassId, tables::VirtualBase};
 
 pub fn expand(model: &Model) -> TokenStream {
     let Model { runtime, class, .. } = model;
@@ -61,6 +61,10 @@ pub fn expand(model: &Model) -> TokenStream {
     } else {
         (state.clone(), quote!(0))
     };
+    let vfptr_shift = match model.target.abi {
+        Abi::Itanium => quote!(0),
+        Abi::Microsoft => quote!({ __class::Shared::RECORD.metrics.vfptr_shift }),
+    };
     let hidden_types = match model.mode {
         Mode::Pod => quote!(
             type Head = ();
@@ -68,7 +72,7 @@ pub fn expand(model: &Model) -> TokenStream {
             type Align = ();
         ),
         _ => quote! {
-            type Head = #runtime::Head<#rounding, { __class::Shared::RECORD.metrics.vfptr_shift }, { __class::Shared::PLAN.head() }>;
+            type Head = #runtime::Head<#rounding, #vfptr_shift, { __class::Shared::PLAN.head() }>;
             type Tail = #runtime::Bytes<#tail>;
             type Align = <#runtime::Align<{ __class::Shared::RECORD.metrics.base_align }> as #runtime::AlignTo>::Marker;
         },

@@ -25,7 +25,10 @@ pub fn destructor_body(model: &Model, method: &Method) -> Option<TokenStream> {
 /// The items of `impl Class` that set vptrs, destroy and delete.
 pub fn class_items(model: &Model) -> TokenStream {
     if model.mode == Mode::Pod {
-        return TokenStream::new();
+        return quote! {
+            const IS_BUILT_QUIETLY: bool = true;
+            const IS_DESTROYED_QUIETLY: bool = true;
+        };
     }
     let runtime = &model.runtime;
     let extras = model
@@ -36,7 +39,7 @@ pub fn class_items(model: &Model) -> TokenStream {
     [
         Some(vptrs::class_items(model)),
         construction::class_items(model),
-        partial::class_items(model),
+        Some(partial::class_items(model)),
         extras,
         destroy_members(model),
         destructor(model),
@@ -55,10 +58,7 @@ fn quietness(model: &Model) -> Option<TokenStream> {
     let flags = model.own().flags;
     let bases: Vec<_> = model.bases.iter().map(|(base, _)| &base.ty).collect();
     let own = model.bases.iter().filter(|(base, _)| !base.is_virtual).count();
-    let has_no_body = model.destructor_in_table().is_none()
-        && model.destructor().is_none_or(|(method, _)| {
-            method.body.as_ref().is_some_and(|body| body.stream().is_empty())
-        });
+    let has_no_body = model.destructor_in_table().is_none() && model.block.has_empty_destructor();
     let has_no_constructor = !model.block.methods.iter().any(Method::is_cpp_constructor);
     let built = (flags.is_extern && has_no_constructor).then(|| {
         quote!(const IS_BUILT_QUIETLY: bool = true #(&& <#bases as #public::Class>::IS_BUILT_QUIETLY)*;)
@@ -72,6 +72,12 @@ fn quietness(model: &Model) -> Option<TokenStream> {
             #skips
         }
     });
+    let destroyed = match flags.is_inert {
+        true => Some(quote!(
+            const IS_DESTROYED_QUIETLY: bool = true;
+        )),
+        false => destroyed,
+    };
     (!flags.is_broken).then(|| quote!(#built #destroyed))
 }
 
@@ -80,7 +86,7 @@ pub fn virtual_base_guards(model: &Model) -> TokenStream {
     let (Model { public, runtime, .. }, [this, level]) = (model, ["this", "level"].map(local));
     let guards = model.construction_order().map(|base| {
         let (guard, class) = (format_ident!("_virtual{}", base.subobject, span = this.span()), model.class_of(base.subobject));
-        quote!(let #guard = #runtime::guard(unsafe { #public::Place::at_level(#this, #level).virtual_base::<#class>() });)
+        quote!(let #guard = unsafe { #runtime::Guard::new(#public::Place::at_level(#this, #level).virtual_base::<#class>().life) };)
     });
     guards.collect()
 }
@@ -93,12 +99,13 @@ fn destroy_members(model: &Model) -> Option<TokenStream> {
     let names: Vec<_> = bases.chain(fields).map(|member| &member.ident).collect();
     let guards = (0..names.len()).map(|index| format_ident!("_member{index}", span = this.span()));
     let virtual_bases = virtual_base_guards(model);
-    (!names.is_empty() || model.has_virtual_bases()).then(|| {
+    let has_members = !names.is_empty() || model.has_virtual_bases();
+    (has_members && !model.own().flags.is_inert).then(|| {
         quote! {
             #[inline]
             unsafe fn destroy_members(#this: *mut Self, #level: #runtime::Level) {
                 #virtual_bases
-                #(let #guards = #runtime::guard(unsafe { #runtime::member(&raw mut (*#this).#names, #level).place() });)*
+                #(let #guards = unsafe { #runtime::Guard::new(#runtime::Member(#runtime::Field(&raw mut (*#this).#names), #level).place().life) };)*
             }
         }
     })

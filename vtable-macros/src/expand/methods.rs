@@ -15,7 +15,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn expand(model: &Model) -> TokenStream {
-    let (mut visible, mut hidden) = (TokenStream::new(), TokenStream::new());
+    let [mut visible, mut hidden, mut checks] = std::array::from_fn(|_| TokenStream::new());
     for (index, method) in model.block.methods.iter().enumerate() {
         let Method { attrs, vis, head, .. } = method;
         match (&method.signature, &method.body) {
@@ -25,7 +25,9 @@ pub fn expand(model: &Model) -> TokenStream {
             (Some(signature), _) if method.kind != Kind::Plain => {
                 let virtual_method = Virtual::new(model, index, signature);
                 visible.extend([virtual_method.dispatcher(), virtual_method.body()]);
-                hidden.extend(virtual_method.signature_items());
+                let (items, statements) = virtual_method.signature_items();
+                hidden.extend(items);
+                checks.extend(statements);
             }
             (Some(signature), None) => visible.extend(linked(
                 model,
@@ -40,6 +42,7 @@ pub fn expand(model: &Model) -> TokenStream {
             }
         }
     }
+    hidden.extend((!checks.is_empty()).then(|| quote!(fn __check_signatures() { #checks })));
     hidden.extend([virtuals::slot_functions(model), partial::hidden_overrides(model)]);
     let (attrs, other_items, header) =
         (&model.block.attrs, &model.block.other_items, model.impl_for_block(quote!()));

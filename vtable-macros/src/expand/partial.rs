@@ -207,14 +207,20 @@ fn real_table(model: &Model, table: usize) -> Option<TokenStream> {
 }
 
 /// The items of `impl Class`.
-pub fn class_items(model: &Model) -> Option<TokenStream> {
+pub fn class_items(model: &Model) -> TokenStream {
     let zeroed = model.partial.is_zeroed.then(|| {
         quote!(
             const IS_ZEROED: bool = true;
         )
     });
+    let has_partial_part = model.has_partial_part().then(|| {
+        quote!(
+            const HAS_PARTIAL_PART: bool = true;
+        )
+    });
+    let flags = quote!(#zeroed #has_partial_part);
     if !has_real_tables(model) {
-        return zeroed;
+        return flags;
     }
     let (runtime, table) = (&model.runtime, local("table"));
     let arms = (0..model.tables().tables.len())
@@ -228,8 +234,8 @@ pub fn class_items(model: &Model) -> Option<TokenStream> {
     } else {
         quote!(__INHERITED.table::<Self>(0);)
     };
-    Some(quote! {
-        #zeroed
+    quote! {
+        #flags
         #[inline(always)]
         fn prepare() { #needs }
         #[inline]
@@ -237,7 +243,7 @@ pub fn class_items(model: &Model) -> Option<TokenStream> {
         fn real_table(#table: usize) -> *const #runtime::Word {
             match #table { #(#arms)* _ => ::core::ptr::null() }
         }
-    })
+    }
 }
 
 /// Keeps `direct!` from reaching a base's body of a method that the class may override unseen.

@@ -3,9 +3,10 @@
 use super::{assembly::quoted, covariance::Numbering, number, option, slots::Filling};
 use crate::model::Model;
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use vtable_abi::{
     Abi, DESTRUCTOR, Object, Os,
+    own_slot::{OwnSlot, SlotKind},
     rtti::Rtti,
     tables::{Origin, Position, Role, Slot, Table, Thunk},
 };
@@ -35,7 +36,7 @@ fn listed_bases(model: &Model, object: &Object<'_>) -> Vec<usize> {
 
 /// A `TableInfo` for each table.
 pub fn descriptions(model: &Model) -> Vec<TokenStream> {
-    let (Model { runtime, public, .. }, object) = (model, model.object());
+    let (runtime, object) = (&model.runtime, model.object());
     let (numbering, bases) = (Numbering::shared(model), listed_bases(model, &object));
     let method_of =
         |slot: &Slot| model.ancestry.method(slot.overrider.class, slot.overrider.method);
@@ -44,14 +45,23 @@ pub fn descriptions(model: &Model) -> Vec<TokenStream> {
         key => key.to_owned(),
     };
     let describe_slot = |Filling { slot, position, .. }: Filling| {
-        let (method, length) = (method_of(&slot), number(name_of(&slot).len()));
         let kind = match slot.role {
-            _ if slot.thunk == Thunk::Unused => format_ident!("Unused"),
-            Role::Method if method.flags.is_pure => format_ident!("Pure"),
-            role => format_ident!("{}", format!("{role:?}")),
+            _ if slot.thunk == Thunk::Unused => SlotKind::Unused,
+            Role::Method if method_of(&slot).flags.is_pure => SlotKind::Pure,
+            Role::Method => SlotKind::Method,
+            Role::CompleteDestructor => SlotKind::CompleteDestructor,
+            Role::DeletingDestructor => SlotKind::DeletingDestructor,
+            Role::ScalarDeletingDestructor => SlotKind::ScalarDeletingDestructor,
         };
-        let index = position.map(|position| numbering.slot(position));
-        quote!(#runtime::OwnSlot(#index as u32, #length, #public::SlotKind::#kind))
+        let pack =
+            |index| number(OwnSlot { index, name_len: name_of(&slot).len(), kind }.pack() as usize);
+        position.map(|position| match numbering.uncertain_slot(position) {
+            Some(index) => {
+                let rest = pack(0);
+                quote!(#rest + #index as u32)
+            }
+            None => pack(position.slot).into_token_stream(),
+        })
     };
     let describe_thunk = |(index, filling): (usize, Filling)| {
         let overrider = filling.slot.overrider;

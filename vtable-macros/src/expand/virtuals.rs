@@ -32,6 +32,17 @@ pub fn hidden_name(role: &str, key: &str) -> Ident {
     format_ident!("__{role}_{key}")
 }
 
+/// A statement that compiles only if the constant `name` of `class` has the signature `ty`.
+pub fn signature_check(
+    runtime: &TokenStream,
+    ty: &TokenStream,
+    class: &TokenStream,
+    name: &Ident,
+) -> TokenStream {
+    let runtime = located(runtime, name.span());
+    quote_spanned!(name.span()=> let _: #runtime::Signature<#ty> = <#class>::#name.overridden();)
+}
+
 fn overrider_at(
     model: &Model,
     Position { table, slot }: Position,
@@ -129,12 +140,12 @@ impl<'a> Virtual<'a> {
         (site, tables.tables[site.table].subobject)
     }
 
-    /// `this` for a call, given the way to it.
-    fn this(&self, route: TokenStream) -> TokenStream {
+    /// `this` for a call, as a `*const u8`, given the way to it unless it is the object.
+    fn this(&self, route: Option<TokenStream>) -> TokenStream {
         let object = self.signature.receiver.as_ref().map(|receiver| &receiver.self_token);
-        let (runtime, at) =
-            (&self.model.runtime, if self.flags.is_raw { quote!(at_raw) } else { quote!(at) });
-        quote!(#runtime::This::#at(#object, #route))
+        // Without the parentheses, clippy takes the casts for the user's.
+        let address = quote!((#object) as *const Self as *const u8);
+        route.map_or(address.clone(), |route| quote!((#route).follow(#address)))
     }
 
     fn is_guarded(&self) -> bool {
@@ -226,8 +237,10 @@ impl<'a> Virtual<'a> {
             quote!(#unsafety { Self::#body(#object, #(#names),*) })
         } else {
             let (site, subobject) = self.call_site();
-            let (subobject, slot) =
-                (self.this(self.model.route_to(subobject)), self.model.slot_index(site));
+            let (subobject, slot) = (
+                self.this((subobject > 0).then(|| self.model.route_to(subobject))),
+                self.model.slot_index(site),
+            );
             let invocation =
                 self.call.invoke(&quote!(#runtime::slot(#this, #slot)), Some(quote!(#this)));
             quote!(unsafe { let #this = #subobject; #invocation })
@@ -286,24 +299,32 @@ impl<'a> Virtual<'a> {
             return quote!(#hide #lints #[inline] #vis #head where for<'__any> Self: #runtime::#bound<'__any> { #never });
         }
         let function = linked.unwrap_or_else(|| forward::cpp_slot(self.model, self.call_site().0));
-        let invocation = self
-            .call
-            .invoke(&function, Some(self.this(self.model.fixed_route_to(self.call_site().1))));
+        let subobject = self.call_site().1;
+        let this = self.this((subobject > 0).then(|| self.model.fixed_route_to(subobject)));
+        let invocation = self.call.invoke(&function, Some(this));
         quote!(#hide #generated #[inline] #vis #head { unsafe { #invocation } })
     }
 
-    /// The signature, checked against what it overrides, and what a covariant result needs.
-    pub fn signature_items(&self) -> TokenStream {
+    /// What subclasses need to know of its signature, and the statements that check it.
+    pub fn signature_items(&self) -> (TokenStream, TokenStream) {
         let (runtime, name, ty) =
             (&self.model.runtime, self.hidden_name("signature"), self.call.as_type());
-        let (ty, span) = (quote!(#runtime::Signature<#ty>), self.method.ident.span());
-        let mut checks = self.model.resolved[self.index].invariant().map(|(base, inner)| {
-            let class = self.model.class_within(base, inner);
-            quote_spanned!(span=> <#class>::#name.overridden())
-        });
-        let first = checks.next().unwrap_or_else(|| quote!(#runtime::Signature::NEW));
-        let (body, returns) = (self.body_check(), self.returns_function());
-        quote!(pub const #name: #ty = { #body #(let _: #ty = #checks;)* #first }; #returns)
+        let mut checks = self.body_check().unwrap_or_default();
+        for (base, inner) in self.model.resolved[self.index].invariant() {
+            checks.extend(signature_check(
+                runtime,
+                &ty,
+                &self.model.class_within(base, inner),
+                &name,
+            ));
+        }
+        let mut items = self.returns_function().unwrap_or_default();
+        if !self.flags.repeats_signature {
+            items.extend(
+                quote!(pub const #name: #runtime::Signature<#ty> = #runtime::Signature::NEW;),
+            );
+        }
+        (items, checks)
     }
 
     /// Slots and entry functions take the body on trust, and an attribute can remove a parameter or
@@ -319,9 +340,7 @@ impl<'a> Virtual<'a> {
             let (abi, types) = (self.body_abi(), parameters.iter().map(|_| quote!(_)));
             let (body, span) = (self.call.body_name(&self.method.ident), self.method.ident.span());
             let unsafety = unsafety.map(|_| quote!(unsafe));
-            let check =
-                located(quote!(let _: #unsafety #abi fn(_, #(#types),*) -> _ = Self::#body), span);
-            quote!(let _ = || { #check; };)
+            located(quote!(let _: #unsafety #abi fn(_, #(#types),*) -> _ = Self::#body;), span)
         })
     }
 

@@ -24,7 +24,7 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
         if !model.words.extras.is_empty() || model.has_instance_id() {
             start = quote!(const { #start });
         }
-        quote!(#runtime::set_vptr(#this.cast(), #route, <Self as #public::Class>::TABLES, #start);)
+        quote!(#runtime::set_vptr(#this, #route, <Self as #public::Class>::TABLES, #start);)
     };
     let own_tables = &own.tables;
     let subobjects = || own.tables.iter().map(|table| table.subobject).enumerate();
@@ -34,14 +34,14 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
         // Itanium's first entry is the class's own vptr, through which the others are found.
         let from_vtt = own.vtt_entries.iter().map(|&(subobject, index)| {
             let route = model.route_to(subobject);
-            let from_vtt = quote!(#level.set_vptr(#this.cast(), #route, #index););
+            let from_vtt = quote!(#level.set_vptr(#this, #route, #index););
             let table =
                 subobjects().find(|it| it.1 == subobject).filter(|_| can_be_detached(model));
             let Some((table, _)) = table else { return from_vtt };
             // The class's own table knows more, and is right unless the base has moved.
-            let (fixed, object) = (model.fixed_route_to(subobject), quote!(#this.cast()));
+            let fixed = model.fixed_route_to(subobject);
             let own = set(table, fixed.clone());
-            quote!(if #route.follow(#object) == #fixed.follow(#object) { #own } else { #from_vtt })
+            quote!(if #route.follow(#this) == #fixed.follow(#this) { #own } else { #from_vtt })
         });
         let others =
             subobjects().filter(|(_, at)| own.vtt_entries.iter().all(|entry| entry.0 != *at));
@@ -56,7 +56,7 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
             let len = own_tables[table].slots.len();
             quote!(#own {
                 static COPY: #runtime::TableCopy<#len> = #runtime::TableCopy::new();
-                #level.match_record(#this.cast(), #route, &COPY, <Self as #public::Class>::INFO.tables[#table].len);
+                #level.match_record(#this, #route, &COPY, <Self as #public::Class>::INFO.tables[#table].len);
             })
         });
         let displaced =
@@ -80,7 +80,7 @@ fn set_vptrs(model: &Model) -> Option<TokenStream> {
     Some(quote! {
         const TABLES: &'static [#runtime::Word] = #reference;
         #inline
-        unsafe fn set_vptrs(#this: *mut Self, #level: #runtime::Level) { unsafe { #stores } }
+        unsafe fn set_vptrs(#this: *mut u8, #level: #runtime::Level) { unsafe { #stores } }
     })
 }
 

@@ -12,7 +12,9 @@ pub struct Inherited<'a> {
     /// The class of the nearest.
     pub class: ClassId,
     pub method: &'a MethodSummary,
-    /// Each of them with its `result`, the nearest first.
+    /// The subobject of the nearest.
+    subobject: Within,
+    /// Each that has a signature of its own, with its `result`, the nearest first.
     pub declarations: Vec<(Within, u64)>,
 }
 
@@ -26,21 +28,32 @@ pub fn inherited_methods<'a>(
         for (subobject, class) in object.iter().map(|subobject| subobject.class).enumerate() {
             for method in ancestry[class].methods.iter().filter(|method| method.flags.is_virtual) {
                 let paths = found.entry(&method.key).or_default();
-                let declaration = ((position, subobject), method.result);
+                let declaration = (!method.flags.repeats_signature)
+                    .then_some(((position, subobject), method.result));
                 let above = paths.last_mut().filter(|last| {
-                    let (base, nearest) = last.declarations[0].0;
+                    let (base, nearest) = last.subobject;
                     base == position && object.nonvirtual_part(nearest).contains(&subobject)
                 });
                 match above {
-                    Some(above) => above.declarations.push(declaration),
-                    None => {
-                        paths.push(Inherited { class, method, declarations: vec![declaration] })
-                    }
+                    Some(above) => above.declarations.extend(declaration),
+                    None => paths.push(Inherited {
+                        class,
+                        method,
+                        subobject: (position, subobject),
+                        declarations: Vec::from_iter(declaration),
+                    }),
                 }
             }
         }
     }
     found
+}
+
+/// Whether subclasses can be checked against the first declarations alone. A covariant result and
+/// a virtual base make them look at the others too.
+pub fn is_repeated(paths: &[Inherited<'_>], result: u64, has_virtual_bases: bool) -> bool {
+    let is_plain = |path: &Inherited<'_>| path.declarations.iter().all(|it| it.1 == 0);
+    result == 0 && !has_virtual_bases && paths.iter().all(is_plain)
 }
 
 /// The declarations that an override with this `result` must agree with.

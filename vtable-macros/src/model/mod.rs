@@ -5,6 +5,7 @@ mod bases;
 mod block;
 mod carried;
 mod inherited;
+mod limits;
 mod overrides;
 mod partial;
 mod recursion;
@@ -21,7 +22,7 @@ pub use words::Words;
 use crate::{
     errors::Errors,
     parse::{ClassOptions, Impl, Member, Method, Mode, PartialOptions, Request, Struct},
-    tokens::{instance_of, located, name_of},
+    tokens::{instance_of, is_scalar, located, name_of},
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -76,6 +77,7 @@ impl Model {
 
         let mut ancestry = Ancestry::default();
         let (bases, abi) = bases::accept(&request, &class, &options, &mut ancestry, errors);
+        limits::check_methods(&class, &mut block.methods, &ancestry, errors);
         if request.carried.len() < class.bases.len() {
             block::stub_bodies(&mut block, errors);
         }
@@ -90,6 +92,11 @@ impl Model {
             has_length: options.partial.slots.is_some(),
             has_own_destructor: (block.methods.iter())
                 .any(|it| it.is_destructor() && (it.body.is_some() || it.is_linked())),
+            is_inert: *mode == Mode::Pod
+                || (!is_partial
+                    && block.has_empty_destructor()
+                    && class.data().all(|field| is_scalar(&field.ty))
+                    && !inherited(|flags| !flags.is_inert)),
             has_table: !options.partial.tables.is_empty(),
             is_named: options.name.is_some() && !class.is_template(),
             is_struct: options.is_struct.is_some(),

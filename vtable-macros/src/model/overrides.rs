@@ -2,7 +2,7 @@
 
 use super::{
     Ancestry,
-    inherited::{Inherited, Within, inherited_methods, to_match},
+    inherited::{Inherited, Within, inherited_methods, is_repeated, to_match},
     summary::{ClassFlags, MethodFlags, MethodSummary, Summary},
 };
 use crate::{
@@ -60,6 +60,8 @@ pub fn resolve(
         convention,
         ancestry,
         inherited: inherited_methods(ancestry, bases),
+        has_virtual_bases: class.bases.iter().any(|base| base.is_virtual)
+            || bases.iter().any(|&base| !ancestry.hierarchy.virtual_bases(base).is_empty()),
     };
     methods.iter_mut().map(|method| resolver.resolve(method, errors)).collect()
 }
@@ -70,6 +72,7 @@ struct Resolver<'a> {
     convention: Option<Convention>,
     ancestry: &'a Ancestry,
     inherited: BTreeMap<&'a str, Vec<Inherited<'a>>>,
+    has_virtual_bases: bool,
 }
 
 impl Resolver<'_> {
@@ -113,6 +116,7 @@ impl Resolver<'_> {
                 is_cdecl: convention == Convention::Cdecl,
                 is_from_cpp: self.flags.is_extern
                     || inherited.iter().any(|inherited| inherited.method.flags.is_from_cpp),
+                repeats_signature: false,
                 is_unreachable: self.flags.is_extern && !self.flags.is_named && needs_name,
             },
         };
@@ -135,6 +139,8 @@ impl Resolver<'_> {
         summary.flags.is_from_cpp |= self.flags.is_exported && !summary.flags.is_rust;
         let overridden =
             to_match(if is_marked && result.is_some() { inherited } else { &[] }, summary.result);
+        summary.flags.repeats_signature = !overridden.is_empty()
+            && is_repeated(inherited, summary.result, self.has_virtual_bases);
         let lacks_slot = method.kind == Kind::Plain && (method.is_broken || !is_marked);
         Resolved { summary, overridden, lacks_slot }
     }

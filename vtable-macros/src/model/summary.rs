@@ -6,7 +6,7 @@ use std::fmt::Write;
 use vtable_abi::{Abi, Convention, Dispatch};
 
 /// Changes with the text form, and with anything that a subclass assumes of a base's expansion.
-const FORMAT: &str = "vtable 3";
+const FORMAT: &str = "vtable 4";
 
 /// Defines a struct of flags whose text form is one letter for each that is set.
 macro_rules! flags {
@@ -49,6 +49,8 @@ flags!(ClassFlags {
     has_length = 'l',
     /// Its `drop` has a body, a symbol or an address.
     has_own_destructor = '~',
+    /// The spelling of it and its ancestors shows that destroying it runs no code.
+    is_inert = 'i',
     /// It states its `table`.
     has_table = 't',
     /// It is a `CppType`.
@@ -78,6 +80,8 @@ flags!(MethodFlags {
     is_cdecl = 'c',
     /// An `extern` or exported class declares it, or declared what it overrides.
     is_from_cpp = 'x',
+    /// It has the signature of all that it overrides, and so no constant of its own for it.
+    repeats_signature = '=',
     /// Its body is in C++, under a symbol that cannot be derived because the class has no name.
     is_unreachable = '?',
 });

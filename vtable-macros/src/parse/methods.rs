@@ -73,6 +73,12 @@ impl Impl {
         Some(block)
     }
 
+    /// Whether its `drop`, if it has one, has a body with nothing in it.
+    pub fn has_empty_destructor(&self) -> bool {
+        let mut destructors = self.methods.iter().filter(|method| method.is_destructor());
+        destructors.all(|it| it.body.as_ref().is_some_and(|body| body.stream().is_empty()))
+    }
+
     fn parse_item(&mut self, input: ParseStream<'_>, errors: &mut Errors) -> syn::Result<()> {
         let attrs = input.call(Attribute::parse_outer)?;
         let vis: Visibility = input.parse()?;

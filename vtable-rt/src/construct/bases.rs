@@ -1,15 +1,15 @@
-//! Builds and destroys one base. A virtual base is left to the complete object.
+//! Builds one base. A virtual base is left to the complete object.
 
 use super::{
     Ctor, Place,
-    member::{Failure, Guards, MemberPlace},
+    member::{Entry, Failure, MemberPlace, Outcome, Proof},
 };
 use crate::{
     Base, Class,
     class::VirtualBase,
+    guard::{Destructor, Guard, Life},
     level::{Level, sub_vtt},
     route::direct_base,
-    storage::Storage,
 };
 use core::marker::PhantomData;
 
@@ -18,11 +18,7 @@ pub trait BaseOf {
     type Owner: Class;
     type Class: Class;
     const SUBOBJECT: usize;
-    /// Its position in the order of construction, if it is virtual.
-    const RANK: Option<usize> = match Self::Owner::RECORD.locate(Self::SUBOBJECT) {
-        (Some(base), _) => Some(base.rank),
-        (None, _) => None,
-    };
+    const SITE: &'static Site = &Site::of::<Self::Owner, Self::Class>(Self::SUBOBJECT);
 }
 
 impl<B: Class, Owner: Class, const INDEX: usize> BaseOf for Base<B, Owner, INDEX> {
@@ -40,55 +36,72 @@ impl<B: Class, Owner: Class + VirtualBase<B>> BaseOf for Virtual<B, Owner> {
     const SUBOBJECT: usize = <Owner as VirtualBase<B>>::SUBOBJECT;
 }
 
-/// A base of the object at this address and level. The contract of
-/// [`Field::place`](super::member::Field::place) applies.
-pub struct BasePlace<P: BaseOf>(pub(super) *mut P::Owner, pub(super) Level);
+/// Where a base lies in its owner, and how it ends.
+pub struct Site {
+    /// Its offset in a complete object, which is right wherever the base is wanted.
+    offset: usize,
+    /// Its position in the order of construction, if it is virtual.
+    rank: Option<usize>,
+    /// Where its VTT starts in its owner's, if it has one.
+    vtt: Option<usize>,
+    destructor: Destructor,
+}
 
-impl<P: BaseOf> BasePlace<P> {
-    /// A base that is wanted lies where it does in a complete object.
+impl Site {
+    const fn of<Owner: Class, B: Class>(subobject: usize) -> Self {
+        let (offset, rank) = match Owner::RECORD.locate(subobject) {
+            (Some(root), offset) => (root.base.offset + offset, Some(root.rank)),
+            (None, offset) => (offset, None),
+        };
+        Self { offset, rank, vtt: sub_vtt::<Owner>(subobject), destructor: B::DESTRUCTOR }
+    }
+
+    /// The base of the object at this address and level, and whether that level is to build it.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn within(&self, owner: *mut u8, level: Level) -> (Life, bool) {
+        let is_wanted = level.is_complete() || self.rank.is_none();
+        let destructor = if is_wanted { self.destructor } else { Destructor::NONE };
+        (
+            Life { destructor, address: owner.wrapping_add(self.offset), level: Level::COMPLETE },
+            is_wanted,
+        )
+    }
+}
+
+/// An entry for a base.
+pub struct BaseEntry<P>(P);
+
+impl<P: BaseOf> Entry for BaseEntry<P> {
+    const IS_OBJECT: bool = true;
+    const RANK: Option<usize> = P::SITE.rank;
+}
+
+impl<P: BaseOf> MemberPlace<BaseEntry<P>> {
+    /// The base of the object at this address and level.
     #[inline(always)]
-    fn place(&self) -> Place<P::Class> {
-        let offset = const { P::Owner::RECORD.offset_of(P::SUBOBJECT) };
-        let mut level = Level::COMPLETE;
-        if const { sub_vtt::<P::Owner>(P::SUBOBJECT).is_some() }
-            && let Some(start) = const { sub_vtt::<P::Owner>(P::SUBOBJECT) }
+    pub(super) fn of_base(owner: *mut u8, level: Level) -> Self {
+        let (mut life, is_wanted) = P::SITE.within(owner, level);
+        if const { P::SITE.vtt.is_some() }
+            && let Some(start) = P::SITE.vtt
         {
-            level = self.1.of_base::<P::Owner>(start);
+            life.level = level.of_base::<P::Owner>(start);
         }
-        Place(self.0.wrapping_byte_add(offset).cast(), level)
+        Self { life, is_wanted, entry: PhantomData }
     }
 
     /// Constructs the base.
-    #[inline(always)]
-    pub fn init<E>(self, ctor: impl Ctor<P::Class, E>) -> Result<DestroyBase<P>, Failure<E>> {
-        if self.is_wanted() {
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn init<E>(self, ctor: impl Ctor<P::Class, E>) -> Outcome<BaseEntry<P>, E> {
+        let place = Place(self.life.address as *mut P::Class, self.life.level);
+        if self.is_wanted
             // SAFETY: the place is free, and the guard or the owner destroys it.
-            unsafe { ctor.construct_base(self.place()) }.map_err(Failure)?;
+            && let Err(error) = unsafe { ctor.construct_base(place) }
+        {
+            return Err(Failure(error));
         }
-        Ok(DestroyBase(self))
+        // SAFETY: a base that is wanted is now alive.
+        Ok((unsafe { Guard::new(self.life) }, Proof(PhantomData)))
     }
-}
-
-/// Destroys a base when dropped, if it is wanted.
-pub struct DestroyBase<P: BaseOf>(pub(super) BasePlace<P>);
-
-impl<P: BaseOf> Drop for DestroyBase<P> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        if self.0.is_wanted() {
-            let Place(base, level) = self.0.place();
-            // SAFETY: a base that is wanted is alive, and nothing else destroys it.
-            unsafe { P::Class::destroy_at(base, level) }
-        }
-    }
-}
-
-impl<P: BaseOf, Earlier: Guards> Guards for (DestroyBase<P>, Earlier) {
-    const MEMBERS: usize = P::RANK.is_none() as usize + Earlier::MEMBERS;
-    const OBJECTS: usize = P::RANK.is_none() as usize + Earlier::OBJECTS;
-    const VIRTUAL_BASES: Option<usize> = match (P::RANK, Earlier::VIRTUAL_BASES) {
-        (None, earlier) => earlier,
-        (Some(rank), Some(earlier)) if rank == earlier && Earlier::MEMBERS == 0 => Some(rank + 1),
-        _ => None,
-    };
 }

@@ -8,26 +8,21 @@
 
 use super::{
     Ctor, Place,
-    bases::{BaseOf, BasePlace, DestroyBase},
+    bases::{BaseEntry, BaseOf},
 };
 use crate::{
     Base, Class, Concrete,
+    guard::{Destructor, Guard, Life},
     level::Level,
     storage::{IsHead, Storage},
 };
 use core::{convert::Infallible, marker::PhantomData, ops::Deref};
 
-/// The base or field at `address`, of an object at that level.
-#[inline(always)]
-pub fn member<T>(address: *mut T, level: Level) -> Member<T> {
-    Member(Field(address), level)
-}
-
-/// Any member.
-pub struct Member<T>(Field<T>, Level);
+/// The base or field at an address, of an object at a level.
+pub struct Member<T>(pub Field<T>, pub Level);
 
 /// A member that is no base and no object.
-pub struct Field<T>(*mut T);
+pub struct Field<T>(pub *mut T);
 
 impl<T> Deref for Member<T> {
     type Target = Field<T>;
@@ -42,11 +37,13 @@ impl<T> Field<T> {
     /// The place of a value.
     ///
     /// # Safety
-    /// Give the result to `init` if the member is not alive, or to [`guard`] if it is or is not
+    /// Call `init` on the result only if the member is not alive, and `skip` only if it is not
     /// wanted. The memory must outlive the guard that either returns.
-    #[inline(always)]
-    pub unsafe fn place(&self) -> ValuePlace<T> {
-        ValuePlace(self.0)
+    #[inline]
+    pub unsafe fn place(&self) -> MemberPlace<ValueEntry<T>> {
+        let destructor = const { Destructor::of_value::<T>() };
+        let life = Life { destructor, address: self.0 as *mut u8, level: Level::COMPLETE };
+        MemberPlace { life, is_wanted: true, entry: PhantomData }
     }
 }
 
@@ -55,12 +52,13 @@ impl<B, Owner: Class, const INDEX: usize> Member<Base<B, Owner, INDEX>> {
     ///
     /// # Safety
     /// As [`Field::place`].
-    #[inline(always)]
-    pub unsafe fn place(&self) -> BasePlace<Base<B, Owner, INDEX>>
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn place(&self) -> MemberPlace<BaseEntry<Base<B, Owner, INDEX>>>
     where
-        B: Class,
+        Base<B, Owner, INDEX>: BaseOf,
     {
-        BasePlace(self.0.0.cast(), self.1)
+        MemberPlace::of_base(self.0.0 as *mut u8, self.1)
     }
 }
 
@@ -69,96 +67,92 @@ impl<T: Storage<Head: IsHead>> Member<T> {
     ///
     /// # Safety
     /// As [`Field::place`].
-    #[inline(always)]
-    pub unsafe fn place(&self) -> ObjectPlace<T> {
-        ObjectPlace(self.0.0)
+    #[inline]
+    pub unsafe fn place(&self) -> MemberPlace<ObjectEntry<T>>
+    where
+        T: Class,
+    {
+        let life = Life {
+            destructor: T::DESTRUCTOR,
+            address: self.0.0 as *mut u8,
+            level: Level::COMPLETE,
+        };
+        MemberPlace { life, is_wanted: true, entry: PhantomData }
     }
 }
 
-/// Where a field that is an object lies.
-pub struct ObjectPlace<T>(*mut T);
+/// Where a member lies.
+pub struct MemberPlace<E> {
+    /// The member, once it is built. Ending it does nothing if it is not wanted.
+    pub life: Life,
+    /// Whether this level builds and destroys it. Only a virtual base can be left to another.
+    pub is_wanted: bool,
+    pub(super) entry: PhantomData<*mut E>,
+}
 
-impl<T> ObjectPlace<T> {
+/// Shows that a constructor has dealt with an entry of this kind.
+pub struct Proof<E>(pub(super) PhantomData<*mut E>);
+
+/// What becomes of an entry.
+pub type Outcome<Entry, E> = Result<(Guard, Proof<Entry>), Failure<E>>;
+
+impl<Entry> MemberPlace<Entry> {
+    /// Leaves a member that is not wanted alone.
+    #[inline]
+    pub fn skip<E>(self) -> Outcome<Entry, E> {
+        // SAFETY: by `place`'s contract it is not wanted, so the guard does nothing.
+        Ok((unsafe { Guard::new(self.life) }, Proof(PhantomData)))
+    }
+}
+
+/// A kind of entry.
+pub trait Entry {
+    const IS_OBJECT: bool;
+    /// Its position in the order of construction, if it is a virtual base.
+    const RANK: Option<usize> = None;
+}
+
+/// An entry for a field that is an object.
+pub struct ObjectEntry<T>(T);
+
+impl<T> Entry for ObjectEntry<T> {
+    const IS_OBJECT: bool = true;
+}
+
+impl<T> MemberPlace<ObjectEntry<T>> {
     /// Constructs the member object.
-    #[inline(always)]
-    pub fn init<E>(self, ctor: impl Ctor<T, E>) -> Result<Destroy<T>, Failure<E>>
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn init<E>(self, ctor: impl Ctor<T, E>) -> Outcome<ObjectEntry<T>, E>
     where
         T: Concrete,
     {
         // SAFETY: by `place`'s contract the place is free, and the guard or the owner destroys it.
-        unsafe { ctor.construct(Place(self.0, Level::COMPLETE)) }.map_err(Failure)?;
-        Ok(Destroy(self.0))
+        match unsafe { ctor.construct(Place(self.life.address as *mut T, Level::COMPLETE)) } {
+            // SAFETY: the object is now alive.
+            Ok(()) => Ok((unsafe { Guard::new(self.life) }, Proof(PhantomData))),
+            Err(error) => Err(Failure(error)),
+        }
     }
 }
 
-/// Where a field that is an ordinary Rust value lies.
-pub struct ValuePlace<T>(*mut T);
+/// An entry for a field that is an ordinary Rust value.
+pub struct ValueEntry<T>(T);
 
-impl<T> ValuePlace<T> {
+impl<T> Entry for ValueEntry<T> {
+    const IS_OBJECT: bool = false;
+}
+
+impl<T> MemberPlace<ValueEntry<T>> {
     /// Moves the value in.
-    #[inline(always)]
-    pub fn init(self, value: T) -> Result<DropValue<T>, Failure<Infallible>> {
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn init(self, value: T) -> Outcome<ValueEntry<T>, Infallible> {
         // SAFETY: by `place`'s contract the field is writable and not alive.
-        unsafe { self.0.write(value) };
-        Ok(DropValue(self.0))
+        unsafe { core::ptr::write(self.life.address as *mut T, value) };
+        // SAFETY: the value is now alive.
+        Ok((unsafe { Guard::new(self.life) }, Proof(PhantomData)))
     }
-}
-
-/// The place of any member. Other crates cannot name it, and so cannot implement it.
-pub trait MemberPlace {
-    type Guard;
-
-    fn into_guard(self) -> Self::Guard;
-
-    /// Only a virtual base can be left to another level.
-    #[inline(always)]
-    fn is_wanted(&self) -> bool {
-        true
-    }
-}
-
-impl<T: Class> MemberPlace for ObjectPlace<T> {
-    type Guard = Destroy<T>;
-
-    #[inline(always)]
-    fn into_guard(self) -> Destroy<T> {
-        Destroy(self.0)
-    }
-}
-
-impl<T> MemberPlace for ValuePlace<T> {
-    type Guard = DropValue<T>;
-
-    #[inline(always)]
-    fn into_guard(self) -> DropValue<T> {
-        DropValue(self.0)
-    }
-}
-
-impl<P: BaseOf> MemberPlace for BasePlace<P> {
-    type Guard = DestroyBase<P>;
-
-    #[inline(always)]
-    fn into_guard(self) -> DestroyBase<P> {
-        DestroyBase(self)
-    }
-
-    #[inline(always)]
-    fn is_wanted(&self) -> bool {
-        self.1.is_complete() || const { P::RANK.is_none() }
-    }
-}
-
-/// Whether this level builds and destroys the member.
-#[inline(always)]
-pub fn is_wanted(place: &impl MemberPlace) -> bool {
-    place.is_wanted()
-}
-
-/// Destroys the member when dropped, if it is wanted.
-#[inline(always)]
-pub fn guard<P: MemberPlace>(place: P) -> P::Guard {
-    place.into_guard()
 }
 
 /// The type of a field, so that a borrow can coerce to it before the constructor runs.
@@ -178,54 +172,39 @@ impl<T> FieldType<T> {
     }
 }
 
-/// Destroys a live object when dropped.
-pub struct Destroy<T: Class>(*mut T);
-
-impl<T: Class> Drop for Destroy<T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: made only for a live object that nothing else destroys.
-        unsafe { T::destroy(self.0) }
-    }
-}
-
-/// Drops a live value when dropped.
-pub struct DropValue<T>(*mut T);
-
-impl<T> Drop for DropValue<T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: made only for a live value that nothing else drops.
-        unsafe { self.0.drop_in_place() }
-    }
-}
-
-/// The guards of a constructor's entries, last first.
-pub trait Guards {
+/// What a constructor has entries for.
+pub struct Tally {
     /// How many of them are not for virtual bases.
-    const MEMBERS: usize;
-    /// How many of those guard objects.
-    const OBJECTS: usize;
+    pub(super) members: usize,
+    /// How many of those are for objects.
+    pub(super) objects: usize,
     /// How many are for virtual bases, if those come first and in the order of construction.
-    const VIRTUAL_BASES: Option<usize>;
+    pub(super) virtual_bases: Option<usize>,
 }
 
-impl Guards for () {
-    const MEMBERS: usize = 0;
-    const OBJECTS: usize = 0;
-    const VIRTUAL_BASES: Option<usize> = Some(0);
+/// The [`Proof`]s of a constructor's entries, last first.
+pub trait Proofs {
+    const TALLY: Tally;
 }
 
-impl<T: Class, Earlier: Guards> Guards for (Destroy<T>, Earlier) {
-    const MEMBERS: usize = 1 + Earlier::MEMBERS;
-    const OBJECTS: usize = 1 + Earlier::OBJECTS;
-    const VIRTUAL_BASES: Option<usize> = Earlier::VIRTUAL_BASES;
+impl Proofs for () {
+    const TALLY: Tally = Tally { members: 0, objects: 0, virtual_bases: Some(0) };
 }
 
-impl<T, Earlier: Guards> Guards for (DropValue<T>, Earlier) {
-    const MEMBERS: usize = 1 + Earlier::MEMBERS;
-    const OBJECTS: usize = Earlier::OBJECTS;
-    const VIRTUAL_BASES: Option<usize> = Earlier::VIRTUAL_BASES;
+impl<E: Entry, Earlier: Proofs> Proofs for (Proof<E>, Earlier) {
+    const TALLY: Tally = match (E::RANK, Earlier::TALLY) {
+        (None, earlier) => Tally {
+            members: earlier.members + 1,
+            objects: earlier.objects + E::IS_OBJECT as usize,
+            ..earlier
+        },
+        (Some(rank), earlier @ Tally { members: 0, virtual_bases: Some(count), .. })
+            if rank == count =>
+        {
+            Tally { virtual_bases: Some(count + 1), ..earlier }
+        }
+        (_, earlier) => Tally { virtual_bases: None, ..earlier },
+    };
 }
 
 /// A member's error. `convert` takes `Infallible` to any error type, which `From` cannot, and

@@ -6,10 +6,11 @@ pub(crate) mod member;
 use crate::{
     Class,
     class::{Value as _, VirtualBase},
-    destroy::OnDrop,
+    guard::{Destructor, Guard, Life},
     level::Level,
 };
 use core::{convert::Infallible, marker::PhantomData, mem};
+use member::{MemberPlace, Proofs, Tally};
 
 /// A constructor call that has not run yet. [`ctor!`](crate::ctor) makes one.
 ///
@@ -46,18 +47,18 @@ pub unsafe trait Ctor<T: Class, E = Infallible>: Sized {
     /// Delegates to this constructor and then runs `body`. As in C++, the destructor runs if
     /// `body` panics.
     fn then(self, body: impl FnOnce(&T)) -> impl Ctor<T, E> {
-        with_body(self, infallible(body), T::destroy_at)
+        with_body(self, infallible(body), T::DESTRUCTOR)
     }
 
     /// As [`then`](Self::then), for a body that can fail.
     fn try_then(self, body: impl FnOnce(&T) -> Result<(), E>) -> impl Ctor<T, E> {
-        with_body(self, body, T::destroy_at)
+        with_body(self, body, T::DESTRUCTOR)
     }
 }
 
 /// Where an object or base is about to be built, and whatever else its level needs to be told by
 /// the most derived class.
-pub struct Place<T>(*mut T, Level);
+pub struct Place<T>(pub(crate) *mut T, pub(crate) Level);
 
 impl<T: Class> Place<T> {
     /// The place for a complete object, as for C++'s placement `new`.
@@ -96,34 +97,34 @@ impl<T: Class> Place<T> {
         self.0
     }
 
-    /// Does what comes before the first base, and returns the address.
+    /// Does what comes before the first base, and returns the address and the level.
     ///
     /// The check is here because an entry that diverges would keep one in `finish` from running.
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn start<G: member::Guards>(&self) -> (*mut T, Checked<G>) {
-        const { check_instance::<T, G>() };
+    pub unsafe fn start<P: Proofs>(&self) -> (*mut T, Level, Checked<P>) {
+        const { check_instance::<T>(P::TALLY) };
         if const { T::RECORD.metrics.partial.is_some() } {
             // SAFETY: the place is writable, and nothing in it is alive.
             unsafe { self.0.write_bytes(0, 1) };
         }
-        if self.1.is_complete() {
+        if const { !T::RECORD.virtual_bases.is_empty() } && self.1.is_complete() {
             // SAFETY: the place is writable, and nothing in it is alive.
             unsafe { T::set_vbptrs(self.0) };
         }
-        (self.0, Checked(PhantomData))
+        (self.0, self.1, Checked(PhantomData))
     }
 
-    /// A virtual base, as [`member::member`] gives the other members.
+    /// A virtual base, as [`member::Member`] gives the other members.
     #[doc(hidden)]
     #[inline(always)]
     pub unsafe fn virtual_base<B: Class>(
         &self,
-    ) -> bases::BasePlace<impl bases::BaseOf<Owner = T, Class = B> + use<T, B>>
+    ) -> MemberPlace<bases::BaseEntry<impl bases::BaseOf<Owner = T, Class = B> + use<T, B>>>
     where
         T: VirtualBase<B>,
     {
-        bases::BasePlace::<bases::Virtual<B, T>>(self.0, self.1)
+        MemberPlace::<bases::BaseEntry<bases::Virtual<B, T>>>::of_base(self.0 as *mut u8, self.1)
     }
 
     /// The address of the future object.
@@ -136,11 +137,11 @@ impl<T: Class> Place<T> {
     /// quietly are left to [`Ctor::construct`].
     #[doc(hidden)]
     #[inline(always)]
-    pub unsafe fn finish<G>(self, _: Checked<G>, guards: G) -> Built {
+    pub unsafe fn finish<P>(self, _: Checked<P>, _: P, guards: impl Sized) -> Built {
         mem::forget(guards);
-        if const { !T::IS_BUILT_QUIETLY } {
+        if !T::IS_BUILT_QUIETLY {
             // SAFETY: the place is writable.
-            unsafe { T::set_vptrs(self.0, self.1) };
+            unsafe { T::set_vptrs(self.0 as *mut u8, self.1) };
         }
         Built(())
     }
@@ -153,8 +154,8 @@ impl<T: Class> Place<T> {
     }
 }
 
-/// Proof that a constructor with the guards `G` fits its class.
-pub struct Checked<G>(PhantomData<G>);
+/// Proof that a constructor with the proofs `P` fits its class.
+pub struct Checked<P>(PhantomData<P>);
 
 /// Proof that a place was filled, so that a `return` in an initialiser cannot claim success.
 pub struct Built(());
@@ -190,7 +191,7 @@ impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>, const HAS_BODY: bool>
         self,
         body: impl FnOnce(&T) -> Result<(), E>,
     ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>, true> {
-        with_body(self, body, T::destroy_members)
+        with_body(self, body, const { Destructor::of(T::destroy_members) })
     }
 }
 
@@ -202,18 +203,20 @@ unsafe impl<T: Class, E, F: FnOnce(Place<T>) -> Result<Built, E>, const HAS_BODY
     #[inline(always)]
     unsafe fn construct(self, place: Place<T>) -> Result<(), E> {
         let Place(this, level) = place;
-        T::prepare();
+        if T::HAS_PARTIAL_PART {
+            T::prepare();
+        }
         (self.0)(place)?;
-        if const { T::IS_BUILT_QUIETLY && !HAS_BODY } {
+        if T::IS_BUILT_QUIETLY && !HAS_BODY {
             // SAFETY: the place is writable.
-            unsafe { T::set_vptrs(this, level) };
+            unsafe { T::set_vptrs(this as *mut u8, level) };
         }
         Ok(())
     }
 
     #[inline(always)]
     unsafe fn construct_base(self, place: Place<T>) -> Result<(), E> {
-        if const { !T::IS_BUILT_QUIETLY } {
+        if T::HAS_PARTIAL_PART && !T::IS_BUILT_QUIETLY {
             T::prepare();
         }
         (self.0)(place)?;
@@ -233,14 +236,14 @@ fn infallible<T, E>(body: impl FnOnce(&T)) -> impl FnOnce(&T) -> Result<(), E> {
 fn with_body<T: Class, E>(
     ctor: impl Ctor<T, E>,
     body: impl FnOnce(&T) -> Result<(), E>,
-    undo: unsafe fn(*mut T, Level),
+    destructor: Destructor,
 ) -> Constructor<T, E, impl FnOnce(Place<T>) -> Result<Built, E>, true> {
     let build = move |place: Place<T>| {
         let Place(this, level) = place;
         // SAFETY: the object stays in place; either our caller or `undo` destroys it.
         unsafe { ctor.construct(place) }?;
         // SAFETY: runs only if the body fails, on the object just built.
-        let undo = OnDrop::new(move || unsafe { undo(this, level) });
+        let undo = unsafe { Guard::new(Life { destructor, address: this as *mut u8, level }) };
         // SAFETY: the object is alive, and the reference cannot outlive the call.
         body(unsafe { &*this })?;
         mem::forget(undo);
@@ -252,16 +255,16 @@ fn with_body<T: Class, E>(
 /// Checks a constructor against this instance of its class. `ctor!` sees the type arguments and the
 /// destructor does not, so only here can the two be found to disagree on what is an object.
 #[track_caller]
-const fn check_instance<T: Class, G: member::Guards>() {
+const fn check_instance<T: Class>(entries: Tally) {
     crate::partial::check_hidden_members::<T>();
-    assert!(G::MEMBERS == T::MEMBERS.len(), "`ctor!` needs an entry for every base and field");
+    assert!(entries.members == T::MEMBERS.len(), "`ctor!` needs an entry for every base and field");
     assert!(
         !T::IsConcrete::VALUE
-            || matches!(G::VIRTUAL_BASES, Some(count) if count == T::RECORD.virtual_bases.len()),
+            || matches!(entries.virtual_bases, Some(count) if count == T::RECORD.virtual_bases.len()),
         "`ctor!` needs an entry for every virtual base, as in `virtual Top: …`; outside `#[methods]`, write those first, each after its own virtual bases"
     );
     assert!(
-        G::OBJECTS == T::OBJECTS,
+        entries.objects == T::OBJECTS,
         "only a `#[base]`, or a field that is declared as a class, can be built in place; use `Owned<…>` as the type argument"
     );
 }

@@ -1,10 +1,7 @@
 //! `delete[]` as `cl.exe` compiles it: one call of the first element's destructor slot.
 
-use crate::{
-    Class,
-    destroy::FREE,
-    storage::{complete_align, complete_size},
-};
+use crate::{Class, destroy::FREE};
+use vtable_abi::layout::Metrics;
 
 /// The flag that says so.
 pub(crate) const ARRAY: u32 = 2;
@@ -14,10 +11,11 @@ pub(crate) const ARRAY: u32 = 2;
 /// # Safety
 /// `first` must start an array that C++'s `new[]` made, which is dead afterwards.
 pub(crate) unsafe fn destroy<T: Class>(first: *mut T, flags: u32, each: impl Fn(*mut T)) -> *mut T {
-    let memory = first.wrapping_byte_sub(complete_align::<T>().max(size_of::<usize>()));
+    let Metrics { size, align, .. } = const { T::RECORD.metrics };
+    let memory = first.wrapping_byte_sub(align.max(size_of::<usize>()));
     // SAFETY: `new[]` stores the count at the start of the allocation.
     let count = unsafe { *memory.cast::<usize>() };
-    (0..count).rev().for_each(|index| each(first.wrapping_byte_add(index * complete_size::<T>())));
+    (0..count).rev().for_each(|index| each(first.wrapping_byte_add(index * size)));
     if flags & FREE != 0 {
         // SAFETY: the elements are dead.
         unsafe { crate::heap::operators::delete_array(memory) }

@@ -1,39 +1,44 @@
 //! The global `operator new` and `operator delete`.
 
-use crate::{Class, storage::complete_align};
+use super::{Delete, New};
 use core::ptr::NonNull;
 
 /// `__STDCPP_DEFAULT_NEW_ALIGNMENT__`: stricter classes use the aligned operators.
 const NEW_ALIGNMENT: usize = if cfg!(all(windows, target_arch = "x86")) { 8 } else { 16 };
 
-#[inline(always)]
-pub(super) fn new<T: Class>(size: usize) -> *mut u8 {
-    if const { complete_align::<T>() > NEW_ALIGNMENT } {
-        // SAFETY: the alignment is a power of two.
-        unsafe { operator_new_aligned(size, complete_align::<T>()) }.as_ptr()
-    } else {
-        // SAFETY: any size will do.
-        unsafe { operator_new(size) }.as_ptr()
-    }
+/// The operators for a class of that alignment.
+pub(super) const fn for_alignment(align: usize) -> (New, Delete) {
+    if align > NEW_ALIGNMENT { (new_aligned, delete_aligned) } else { (new, delete) }
 }
 
-/// # Safety
-/// `memory` must come from [`new`] or from C++'s `new`, for a `T`.
 #[inline(always)]
-pub(super) unsafe fn delete<T: Class>(memory: *mut T) {
-    if const { complete_align::<T>() > NEW_ALIGNMENT } {
-        // SAFETY: the caller's promise.
-        unsafe { operator_delete_aligned(memory.cast(), complete_align::<T>()) }
-    } else {
-        // SAFETY: the caller's promise.
-        unsafe { operator_delete(memory.cast()) }
-    }
+unsafe fn new(size: usize, _: usize) -> *mut u8 {
+    // SAFETY: any size will do.
+    unsafe { operator_new(size) }.as_ptr()
+}
+
+#[inline(always)]
+unsafe fn new_aligned(size: usize, align: usize) -> *mut u8 {
+    // SAFETY: a class's alignment is a power of two.
+    unsafe { operator_new_aligned(size, align) }.as_ptr()
+}
+
+#[inline(always)]
+unsafe fn delete(memory: *mut u8, _: usize, _: usize) {
+    // SAFETY: a heap frees only what its `new` or C++'s has returned.
+    unsafe { operator_delete(memory) }
+}
+
+#[inline(always)]
+unsafe fn delete_aligned(memory: *mut u8, _: usize, align: usize) {
+    // SAFETY: as above.
+    unsafe { operator_delete_aligned(memory, align) }
 }
 
 /// # Safety
 /// `memory` must come from C++'s `new[]`, for `T`s.
 #[cfg(target_env = "msvc")]
-pub(crate) unsafe fn delete_array<T: Class>(memory: *mut T) {
+pub(crate) unsafe fn delete_array<T: crate::Class>(memory: *mut T) {
     unsafe extern "C" {
         #[cfg_attr(target_pointer_width = "64", link_name = "??_V@YAXPEAX@Z")]
         #[cfg_attr(target_pointer_width = "32", link_name = "??_V@YAXPAX@Z")]
@@ -42,9 +47,9 @@ pub(crate) unsafe fn delete_array<T: Class>(memory: *mut T) {
         #[cfg_attr(target_pointer_width = "32", link_name = "??_V@YAXPAXW4align_val_t@std@@@Z")]
         fn aligned(memory: *mut u8, align: usize);
     }
-    if const { complete_align::<T>() > NEW_ALIGNMENT } {
+    if const { T::RECORD.metrics.align > NEW_ALIGNMENT } {
         // SAFETY: the caller's promise.
-        unsafe { aligned(memory.cast(), complete_align::<T>()) }
+        unsafe { aligned(memory.cast(), T::RECORD.metrics.align) }
     } else {
         // SAFETY: the caller's promise.
         unsafe { plain(memory.cast()) }

@@ -1,8 +1,8 @@
 //! Compile-time assertions that a type has the numbers which a C++ compiler gave it.
 
-use crate::{Class, tables::OwnSlot};
+use crate::Class;
 use core::{marker::PhantomData, ops::Range};
-use vtable_abi::Abi;
+use vtable_abi::{Abi, own_slot::OwnSlot};
 
 /// Starts the assertions on `T`, which messages call `name`. In a constant they cost nothing at run
 /// time, and one that fails stops the build with both numbers.
@@ -137,8 +137,9 @@ impl<T: Class> Expect<T> {
         let (mut tables, mut actual) = (T::INFO.tables, None);
         while let [table, later @ ..] = tables {
             let (mut slots, mut names) = (table.own, table.names);
-            while let [OwnSlot(at, length, _), rest @ ..] = slots {
-                let (at, (name, later_names)) = (*at as usize, names.split_at(*length as usize));
+            while let [own, rest @ ..] = slots {
+                let OwnSlot { index: at, name_len, .. } = OwnSlot::unpack(*own);
+                let (name, later_names) = names.split_at(name_len);
                 let at = if T::INFO.partial.is_some() && same(name, method) {
                     let table = T::INFO.tables.len() - tables.len();
                     let Some(at) = T::INFO.slot_number(table, at).constant() else { return self };

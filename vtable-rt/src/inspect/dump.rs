@@ -80,7 +80,6 @@ impl fmt::Display for Slot<'_> {
         let Self { class, method, .. } = self;
         let unqualified = unqualified(class);
         match self.kind {
-            SlotKind::Method => write!(formatter, "{class}::{method}"),
             SlotKind::Unused => write!(formatter, "{class}::{method} (unused)"),
             SlotKind::Pure => write!(formatter, "{class}::{method} (pure)"),
             SlotKind::CompleteDestructor => write!(formatter, "{class}::~{unqualified} (complete)"),
@@ -88,6 +87,7 @@ impl fmt::Display for Slot<'_> {
             SlotKind::ScalarDeletingDestructor => {
                 write!(formatter, "{class}::~{unqualified} (scalar deleting)")
             }
+            _ => write!(formatter, "{class}::{method}"),
         }?;
         match self.adjustment {
             0 => Ok(()),

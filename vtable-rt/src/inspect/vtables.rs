@@ -5,11 +5,11 @@ use crate::{
     call::{table_word, vptr},
     info::ClassInfo,
     rtti::{self, itanium, microsoft},
-    tables::{OwnSlot, OwnThunk},
+    tables::OwnThunk,
 };
 use alloc::{string::String, vec::Vec};
 use core::{marker::PhantomData, mem, ptr};
-use vtable_abi::Abi;
+use vtable_abi::{Abi, own_slot::OwnSlot};
 
 /// An object, or an [`Owned`], base field or reference that leads to one.
 ///
@@ -237,10 +237,11 @@ impl<'a> Object<'a> {
             let table = &class.tables[table];
             let mut names = table.names;
             // Of two entries for one slot, the later is in force.
-            for (position, &OwnSlot(index, length, kind)) in table.own.iter().enumerate().rev() {
-                let (earlier, method) = names.split_at(names.len() - usize::from(length));
+            for (position, &own) in table.own.iter().enumerate().rev() {
+                let OwnSlot { index, name_len, kind } = OwnSlot::unpack(own);
+                let (earlier, method) = names.split_at(names.len() - name_len);
                 names = earlier;
-                let index = index as usize;
+
                 let thunk = table.thunks.iter().find(|thunk| thunk.0 as usize == position);
                 let adjustment = |&OwnThunk(_, _, adjustment, within): &OwnThunk| {
                     // SAFETY: the thunk is that of a slot of this table.

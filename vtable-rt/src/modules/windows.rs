@@ -1,10 +1,7 @@
 //! The loaded modules, from their section tables.
 
 use super::{Modules, Segment};
-use crate::{
-    destroy::OnDrop,
-    rtti::{image::__ImageBase, read},
-};
+use crate::rtti::{image::__ImageBase, read};
 use alloc::{string::String, vec, vec::Vec};
 use core::ptr;
 
@@ -37,6 +34,16 @@ struct SectionHeader {
     flags: u32,
 }
 
+/// A reference to a module, which keeps it loaded.
+struct Held(*const u8);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        // SAFETY: it gives up the reference that was taken to make this.
+        unsafe { FreeLibrary(self.0) };
+    }
+}
+
 fn list() -> Vec<*const u8> {
     let mut list = Vec::new();
     loop {
@@ -54,17 +61,12 @@ pub(super) fn while_loaded(action: &mut dyn FnMut(Modules)) {
     let hold = |address| {
         let mut module = ptr::null();
         // SAFETY: with this flag, any address will do.
-        (unsafe { GetModuleHandleExW(FROM_ADDRESS, address, &mut module) } != 0).then_some(module)
+        (unsafe { GetModuleHandleExW(FROM_ADDRESS, address, &mut module) } != 0)
+            .then(|| Held(module))
     };
     let held: Vec<_> = list().into_iter().filter_map(hold).collect();
-    let _references = OnDrop::new(|| {
-        for &module in &held {
-            // SAFETY: it gives up the reference that `hold` took.
-            unsafe { FreeLibrary(module) };
-        }
-    });
     let (mut modules, mut path) = (Modules::default(), vec![0; MAX_PATH_UNITS as usize]);
-    for (module, &image) in held.iter().enumerate() {
+    for (module, &Held(image)) in held.iter().enumerate() {
         // SAFETY: the buffer has that many units.
         let units = unsafe { GetModuleFileNameW(image, path.as_mut_ptr(), MAX_PATH_UNITS) };
         modules.paths.push(String::from_utf16_lossy(&path[..units as usize]));

@@ -95,8 +95,8 @@ pub unsafe fn real_slot<T: Class>(table: usize, slot: usize) -> *const () {
 /// # Safety
 /// `object` must be writable and have that vptr.
 #[inline(always)]
-pub unsafe fn set_real_vptr<T: Class, const TABLE: usize>(object: *mut T, table: *const Word) {
-    let vptr = object.wrapping_byte_add(const { T::INFO.tables[TABLE].route.offset });
+pub unsafe fn set_real_vptr<T: Class, const TABLE: usize>(object: *mut u8, table: *const Word) {
+    let vptr = object.wrapping_add(const { T::INFO.tables[TABLE].route.offset });
     // SAFETY: the caller's promise.
     unsafe { *vptr.cast() = table }
 }

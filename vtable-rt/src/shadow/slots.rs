@@ -102,7 +102,7 @@ pub unsafe fn enter<S: Shadows, const SITE: usize>(
             Ok(Entered { instance: Some(instance), object })
         }
         // SAFETY: the caller's promise.
-        None => Err(unsafe { below::<S, SITE>(this) }),
+        None => Err(unsafe { below::<S, SITE>(this.address()) }),
     }
 }
 
@@ -110,9 +110,9 @@ pub unsafe fn enter<S: Shadows, const SITE: usize>(
 ///
 /// # Safety
 /// `this` must be that site's subobject of a live object.
-pub unsafe fn below<S: Shadows, const SITE: usize>(this: This<'_>) -> *const () {
+pub unsafe fn below<S: Shadows, const SITE: usize>(this: *const u8) -> *const () {
     let index = const { S::SITES[SITE].number() }.get();
-    match registry::below(this.address().addr(), TypeId::of::<S>(), index) {
+    match registry::below(this.addr(), TypeId::of::<S>(), index) {
         Some(function) => ptr::with_exposed_provenance(function),
         // SAFETY: the class declares the slot.
         None => unsafe { slot(this, index) },
@@ -128,7 +128,7 @@ unsafe fn abandon<S: Shadows, const SITE: usize>(this: This<'_>) -> *const () {
     registry::detach_all(this.address().addr());
     mem::forget(guard);
     // SAFETY: the class declares the slot.
-    unsafe { slot(this, const { S::SITES[SITE].number() }.get()) }
+    unsafe { slot(this.address(), const { S::SITES[SITE].number() }.get()) }
 }
 
 member_function!(type Destructor = fn(This<'_>));

@@ -6,7 +6,7 @@ use crate::{
     expand::{
         call::{Call, Detour, RawCall, Return},
         function::{forwarding_head, head},
-        virtuals::hidden_name,
+        virtuals::{hidden_name, signature_check},
     },
     model::Model,
     parse::{Method, Parameter, Receiver, Signature},
@@ -117,12 +117,11 @@ impl<'a> Hook<'a> {
     }
 
     fn signature_check(&self) -> TokenStream {
-        let (runtime, span) = (&self.shadowed.model.runtime, self.method.ident.span());
         let mut name = hidden_name("signature", &self.method.name());
-        name.set_span(span);
+        name.set_span(self.method.ident.span());
         let (class, ty) = (self.shadowed.class_of(self.target.declarer), self.call().as_type());
-        let inherited = quote_spanned!(span=> <#class>::#name.overridden());
-        quote!(const #name: #runtime::Signature<#ty> = #inherited;)
+        let check = signature_check(&self.shadowed.model.runtime, &ty, &class, &name);
+        quote!(fn #name() { #check })
     }
 
     fn entry(&self, name: &Ident, site: usize, returns: Return) -> TokenStream {
@@ -174,12 +173,12 @@ impl<'a> Hook<'a> {
         signature.parameters[0].name = object.clone();
         let head = forwarding_head(model, &original_name(&self.method.ident), &signature);
         let route = self.shadowed.route(*self.target.sites.last()?);
-        let at = if self.target.flags.is_raw { quote!(at_raw) } else { quote!(at) };
+
         let function = quote!(#runtime::below::<Self, #site>(#this));
         let invocation = self.call().invoke(&function, Some(quote!(#this)));
         Some(quote! {
             #[inline]
-            #head { unsafe { let #this = #runtime::This::#at::<#class>(#object, #route); #invocation } }
+            #head { unsafe { let #this: *const #class = #object; let #this = #route.follow(#this as *const u8); #invocation } }
         })
     }
 }

@@ -87,10 +87,10 @@ impl Shadowed<'_> {
         let all = declarations.clone();
         let overridden = |outer| all.iter().filter(|it| object.contains(outer, it.0)).count();
         declarations.sort_by_key(|it| core::cmp::Reverse(overridden(it.0)));
-        let Some(&(declarer, method, _)) = declarations.first() else {
+        let Some(&(nearest, method, _)) = declarations.first() else {
             return Err(self.no_such_method(key));
         };
-        let problem = if overridden(declarer) < all.len() {
+        let problem = if overridden(nearest) < all.len() {
             "comes from more than one base; shadow the base that you mean"
         } else if method.flags.is_final || model.own().flags.is_final {
             "is final, so calls skip the table; shadow a base in which it is not"
@@ -100,6 +100,10 @@ impl Shadowed<'_> {
             "has a covariant result; shadow the base that introduces it"
         } else {
             let sites = declarations.iter().map(|it| self.site(it.0, it.2));
+            let declarer = declarations
+                .iter()
+                .find(|it| !it.1.flags.repeats_signature)
+                .map_or(nearest, |it| it.0);
             return Ok(Target { flags: method.flags, declarer, sites: distinct(sites) });
         };
         Err(format!("`{class}::{key}` {problem}"))
