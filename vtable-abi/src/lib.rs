@@ -14,7 +14,6 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-pub mod cast_hash;
 pub mod covariance;
 pub mod layout;
 pub mod own_slot;

@@ -1,9 +1,6 @@
 //! What is known of a class at run time.
 
-use crate::{
-    Class, cast::index::CastIndex, export::Export, partial::Partial, route::Route,
-    tables::TableInfo,
-};
+use crate::{Class, export::Export, partial::Partial, route::Route, tables::TableInfo};
 use core::{any::TypeId, ffi::CStr};
 use vtable_abi::{Abi, layout::Record};
 
@@ -17,7 +14,7 @@ pub struct ClassInfo {
     pub export: Option<&'static Export>,
     /// The ABI of its tables.
     pub abi: Abi,
-    /// Its hash in every [`CastIndex`].
+    /// A hash that all its declarations share. Casts compare it first, and constants have no other way.
     pub key: u32,
     /// Its direct bases.
     pub bases: &'static [BaseInfo],
@@ -25,8 +22,6 @@ pub struct ClassInfo {
     pub virtual_bases: &'static [BaseInfo],
     /// Its tables, in address order.
     pub tables: &'static [TableInfo],
-    /// Where each of its classes lies.
-    pub casts: CastIndex,
     /// What it states, if it is known only in part.
     pub partial: Option<&'static Partial>,
 }

@@ -141,7 +141,6 @@ pub mod prelude {
 pub mod __private {
     pub use crate::abort::{PanicGuard, pure_virtual_call};
     pub use crate::call::{Callable, Linkable, Redeclared, SameSignature, Signature, This, slot};
-    pub use crate::cast::index::{Bucket, CastIndex, buckets};
     pub use crate::class::{
         BaseAt, Contains, HasVirtual, Key, MustBeSend, MustBeSync, No, Yes, same_virtual_base,
     };

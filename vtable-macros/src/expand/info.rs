@@ -1,11 +1,11 @@
 //! The class's run-time description, and the RTTI that leads to it.
 
-use super::{assembly, export, number, option, partial, tables};
+use super::{assembly, export, option, partial, tables};
 use crate::{model::Model, tokens::hash};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ffi::CString;
-use vtable_abi::{ClassId, cast_hash::CastHash, rtti::Rtti, tables::Group};
+use vtable_abi::{ClassId, rtti::Rtti, tables::Group};
 
 /// The name in RTTI of a class that C++ defines.
 fn cpp_type_name(model: &Model, class: ClassId) -> Option<String> {
@@ -14,16 +14,9 @@ fn cpp_type_name(model: &Model, class: ClassId) -> Option<String> {
         .then(|| model.ancestry.hierarchy[class].name.type_name(model.target))
 }
 
-/// What casts hash. All declarations of one C++ class have the same.
+/// What casts compare first. All declarations of one C++ class have the same.
 fn key(model: &Model, class: ClassId) -> u32 {
     cpp_type_name(model, class).as_ref().map_or(model.ancestry[class].id, hash) as u32
-}
-
-fn cast_hash(model: &Model) -> CastHash {
-    let mut keys: Vec<_> = model.ancestry.hierarchy.ids().map(|class| key(model, class)).collect();
-    keys.sort_unstable();
-    keys.dedup();
-    CastHash::for_keys(&keys)
 }
 
 pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
@@ -42,17 +35,6 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
     let read_key = |_, ty| Some(quote!(<#ty as #public::Class>::INFO.key));
     let bases = model.after_ancestors(&read_key, quote!(&[#(#bases),*]));
     let virtual_bases = model.tables().virtual_bases.iter().map(|base| describe(base.subobject));
-    let (shared, virtual_bases) = match model.has_virtual_bases() {
-        true => (
-            Some(
-                quote!(const VIRTUAL_BASES: &'static [#runtime::BaseInfo] = &[#(#virtual_bases),*];),
-            ),
-            quote!(Self::VIRTUAL_BASES),
-        ),
-        false => (None, quote!(&[])),
-    };
-    let hash = cast_hash(model);
-    let (multiplier, buckets) = (hash.multiplier, number(hash.buckets()));
     let tables = tables::descriptions(model);
     let export = export::identity(model);
     let partial = option(partial::description(model));
@@ -66,19 +48,15 @@ pub fn expand(model: &Model, rtti: &Rtti, groups: &[Group]) -> TokenStream {
             #rtti
         }
         impl __class::Shared {
-            const BASES: &'static [#runtime::BaseInfo] = #bases;
-            #shared
-            const BUCKETS: &'static [#runtime::Bucket] = &#runtime::buckets::<#buckets>(#multiplier, &raw const __class::INFO, #key, Self::BASES, #virtual_bases);
             const INFO: #runtime::ClassInfo = #runtime::ClassInfo {
                 name: #name,
                 cpp_type_name: ::core::option::Option::#cpp_type_name,
                 export: #export,
                 abi: #abi,
                 key: #key,
-                bases: Self::BASES,
-                virtual_bases: #virtual_bases,
+                bases: #bases,
+                virtual_bases: &[#(#virtual_bases),*],
                 tables: &[#(#tables),*],
-                casts: #runtime::CastIndex::new(#multiplier, Self::BUCKETS),
                 partial: #partial,
             };
         }

@@ -2,7 +2,6 @@
 
 #[cfg(all(feature = "std", not(target_vendor = "apple")))]
 mod cache;
-pub(crate) mod index;
 mod object;
 mod ours;
 mod request;
