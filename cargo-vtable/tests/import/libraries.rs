@@ -54,12 +54,6 @@ fn box2d() {
 }
 
 #[test]
-fn some_of_xerces() {
-    import_all("xercesc", "xercesc::SAX* xercesc::Bin*", 40);
-}
-
-#[test]
-#[ignore = "takes half a minute; run it with `-- --ignored`"]
-fn all_of_xerces() {
+fn xerces() {
     import_all("xercesc", "xercesc::*", 400);
 }
