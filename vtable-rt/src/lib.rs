@@ -186,7 +186,8 @@ pub mod __private {
     pub use crate::shadow::{Site, below, destructor_watch, enter, scalar_destructor_watch};
     pub use crate::stack::Stack;
     pub use crate::storage::{
-        Align, AlignTo, Bytes, Gap, Head, Opaque, Room, Storage, WithVirtualBases, write_plain,
+        Align, AlignTo, Bytes, Gap, Head, Opaque, Promised, Room, Storage, WithVirtualBases,
+        write_plain,
     };
     pub use crate::tables::{OwnThunk, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;

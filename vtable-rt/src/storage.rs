@@ -150,3 +150,6 @@ macro_rules! alignments {
 }
 
 alignments!(1 2 4 8 16 32 64 128 256 512 1024 2048 4096 8192 16384 32768 65536);
+
+/// `T`. The constant is a place for an `unsafe` item within a struct.
+pub type Promised<T, const ITEM: bool> = T;

@@ -63,7 +63,7 @@ fn declare(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#errors #item #link);
     };
     class.check_options(&parsed_options, &mut errors);
-    let structure = expand::structure(&class, runtime);
+    let structure = expand::structure(&class, runtime, parsed_options.is_extern);
     let link = links::from_struct(runtime, id, &class, &quote!((#options) { #item }));
     quote!(#errors #structure #link)
 }

@@ -5,10 +5,11 @@ use crate::{
     parse::{Member, Struct},
     tokens::located,
 };
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
+/// `promise` is the `unsafe` of `unsafe(extern)`.
+pub fn structure(class: &Struct, public: &TokenStream, promise: Option<Span>) -> TokenStream {
     let Struct { attrs, vis, ident, generics, .. } = class;
     let bounds = &generics.where_clause;
     let bases =
@@ -29,6 +30,11 @@ pub fn structure(class: &Struct, public: &TokenStream) -> TokenStream {
         let part = Ident::new(part, ident.span());
         quote_spanned!(ident.span()=> #runtime::Opaque<<Self as #runtime::Storage>::#part>)
     });
+    // The `unsafe_code` lint looks for the user's own token, and takes its level from the struct.
+    let align = match promise.map(|span| quote_spanned!(span=> unsafe extern "C" {})) {
+        Some(item) => quote!(#runtime::Promised<#align, { #item true }>),
+        None => align,
+    };
     let min_align = (class.min_align > 1).then(|| number(class.min_align)).into_iter();
     let (docs, debug) = (docs::bases(class), debug::expand(class));
     quote! {
