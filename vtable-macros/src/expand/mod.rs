@@ -1,40 +1,26 @@
 //! Turns a model into Rust. No ABI rule lives here; they come from `vtable-abi`.
 
-mod allocation;
-mod ancestors;
-mod assembly;
 mod call;
-mod construction;
-mod covariance;
-mod debug;
 mod depth;
 mod docs;
 mod export;
-mod forward;
-mod function;
-mod info;
 mod layout;
 mod lifecycle;
 mod methods;
-mod objects;
 mod partial;
 mod shadow;
-mod slots;
-mod special;
-mod structure;
 mod subobjects;
 mod tables;
 mod traits;
-mod virtuals;
-mod vptrs;
 
 pub use export::symbols;
+pub use layout::structure::structure;
 pub use shadow::shadow;
-pub use structure::structure;
 
 use crate::{model::Model, tokens::replace_idents};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
+use tables::{assembly, construction, covariance, info};
 
 pub fn class(model: &Model) -> TokenStream {
     let construction = construction::of(model);

@@ -1,6 +1,10 @@
 //! What a partial class states, and the real tables behind it and its subclasses.
 
-use super::{covariance::Numbering, forward, function::symbol_address, option};
+use super::{
+    call::function::symbol_address,
+    option,
+    tables::{covariance::Numbering, forward},
+};
 use crate::{
     direct,
     model::Model,

@@ -2,7 +2,7 @@
 
 use super::lifetime::destructor_member;
 use crate::{
-    expand::{assembly, function::symbol_address},
+    expand::{call::function::symbol_address, tables::assembly},
     model::Model,
 };
 use proc_macro2::TokenStream;

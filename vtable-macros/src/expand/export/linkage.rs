@@ -1,6 +1,6 @@
 //! Gives functions their symbols, in an archive and in a `cdylib`.
 
-use crate::{expand::assembly::quoted, model::Model, tokens::hash};
+use crate::{expand::tables::assembly::quoted, model::Model, tokens::hash};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use vtable_abi::{Abi, Arch, Os};

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     expand::{
-        assembly::quoted,
         call::{Call, Return},
+        tables::assembly::quoted,
     },
     interface::Declaration,
     model::Model,

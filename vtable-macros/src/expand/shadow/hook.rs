@@ -4,9 +4,11 @@ use super::sites::{Shadowed, Target};
 use crate::{
     direct::original_name,
     expand::{
-        call::{Call, Detour, RawCall, Return},
-        function::{forwarding_head, head},
-        virtuals::{hidden_name, signature_check},
+        call::{
+            Call, Detour, RawCall, Return,
+            function::{forwarding_head, head},
+        },
+        methods::{signatures::signature_check, virtuals::hidden_name},
     },
     model::Model,
     parse::{Method, Parameter, Receiver, Signature},

@@ -2,7 +2,7 @@
 
 use crate::{
     errors::near_name,
-    expand::covariance::Numbering,
+    expand::tables::covariance::Numbering,
     model::{MethodFlags, Model, Words},
     tokens::replace_idents,
 };

@@ -1,6 +1,8 @@
 //! The trait implementations that tell Rust what the class can do.
 
-use super::{ancestors, lifecycle};
+mod ancestors;
+
+use super::lifecycle;
 use crate::{
     model::Model,
     parse::{Member, Mode},

@@ -1,6 +1,6 @@
 //! The part of a call that concerns objects by value: `ByValue<T>` and `-> impl Ctor<T>`.
 
-use super::call::{Call, RawCall};
+use super::{Call, RawCall};
 use crate::{
     direct,
     model::{MethodFlags, Model},
@@ -27,13 +27,13 @@ impl<'a> Call<'a> {
     }
 
     /// How the result travels, if it is an object.
-    pub(super) fn object_result(&self) -> Option<ObjectResult> {
+    pub fn object_result(&self) -> Option<ObjectResult> {
         let native = self.model.target.object_result();
         let passing = if self.flags.is_rust { ObjectResult::AfterThis } else { native };
         self.signature.result_class().map(|_| passing)
     }
 
-    pub(super) fn has_shimmed_result(&self) -> bool {
+    pub fn has_shimmed_result(&self) -> bool {
         matches!(self.object_result(), Some(ObjectResult::Popped | ObjectResult::X8))
     }
 
@@ -145,7 +145,7 @@ impl<'a> Call<'a> {
     }
 
     /// What to call instead of `function`, with what arguments and result type, if it takes a shim.
-    pub(super) fn through_shim(&self, call: &RawCall) -> Option<RawCall> {
+    pub fn through_shim(&self, call: &RawCall) -> Option<RawCall> {
         let (runtime, parameters) = (&self.model.runtime, &self.signature.parameters);
         let (RawCall { function, arguments, .. }, out) = (call, local("out"));
         let (shims, pointers) = (quote!(#runtime::shims), arguments.len() - parameters.len());

@@ -1,9 +1,19 @@
 //! The tables: their descriptions, and the words built from those.
 
-use super::{assembly::quoted, covariance::Numbering, number, option, slots::Filling};
+pub mod assembly;
+pub mod construction;
+pub mod covariance;
+pub mod forward;
+pub mod info;
+mod slots;
+
+use super::{number, option};
 use crate::model::Model;
+use assembly::quoted;
+use covariance::Numbering;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use slots::Filling;
 use vtable_abi::{
     Abi, DESTRUCTOR, Object, Os,
     own_slot::{OwnSlot, SlotKind},

@@ -1,10 +1,10 @@
 //! The function in a slot that a table cannot copy from its origin.
 
-use super::{
-    covariance::Numbering,
-    virtuals::{self, hidden_name},
+use super::covariance::Numbering;
+use crate::{
+    expand::methods::{fillers, virtuals::hidden_name},
+    model::{Model, Words},
 };
-use crate::model::{Model, Words};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use vtable_abi::{
@@ -74,7 +74,7 @@ impl Filling {
         let key = &model.ancestry.hierarchy[overrider.class].methods[overrider.method].key;
         let conversion = model.conversion(overrider, declared, |at| model.class_of(at));
         let own = self.position.filter(|_| overrider.subobject == 0);
-        if let Some(function) = own.and_then(|at| virtuals::own_function(model, at, &step)) {
+        if let Some(function) = own.and_then(|at| fillers::own_function(model, at, &step)) {
             return function;
         }
         match (class(), conversion) {

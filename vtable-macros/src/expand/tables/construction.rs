@@ -1,12 +1,8 @@
 //! The construction tables and the VTT.
 
-use super::{
-    covariance::Numbering,
-    number, option,
-    slots::Filling,
-    tables::{self, TABLES, own_slots, record_address},
-};
+use super::{TABLES, covariance::Numbering, own_slots, record_address, slots::Filling};
 use crate::{
+    expand::{number, option, tables},
     model::{Model, Words},
     tokens::local,
 };
@@ -116,7 +112,7 @@ pub fn expand(
 }
 
 impl Model {
-    pub(super) fn record_for_construction(&self, class: ClassId) -> Option<String> {
+    pub fn record_for_construction(&self, class: ClassId) -> Option<String> {
         let name = &self.ancestry.hierarchy[class].name;
         rtti::record_for_construction(name, &self.all_tables[class], self.target)
     }

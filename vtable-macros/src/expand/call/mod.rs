@@ -1,21 +1,19 @@
-//! Both ends of a call at the level of the ABI: calling a function pointer with a method's
-//! signature, and defining a function that C++ can call so.
+//! A method's signature at the level of the ABI, and calls of a function pointer that has it.
+
+mod checks;
+mod entry;
+pub mod function;
+mod objects;
 
 use crate::{
     model::{MethodFlags, Model},
-    parse::{Parameter, Signature, by_value},
-    tokens::{
-        bare, find_ident, is_extern_function, is_primitive, is_scalar, is_void, local, located,
-        name_elided, replace_idents,
-    },
+    parse::Signature,
+    tokens::{bare, find_ident, is_scalar, local, name_elided, replace_idents},
 };
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Lifetime, Type, spanned::Spanned};
-use vtable_abi::{
-    Convention,
-    passing::{ObjectResult, Restriction},
-};
+use quote::{ToTokens, quote};
+use syn::{Lifetime, Type};
+use vtable_abi::{Convention, passing::ObjectResult};
 
 pub struct Call<'a> {
     pub(super) model: &'a Model,
@@ -112,63 +110,6 @@ impl<'a> Call<'a> {
 
     fn types(&self) -> impl Iterator<Item = &'a Type> + use<'a> {
         self.signature.parameters.iter().map(|parameter| &parameter.ty).chain(self.output)
-    }
-
-    /// Statements that compile only if every type can cross to C++.
-    pub fn type_checks(&self) -> TokenStream {
-        let runtime = &self.model.runtime;
-        let parameters = self.signature.parameters.iter().filter(|it| it.class().is_none());
-        let doubtful = parameters
-            .map(|parameter| &parameter.ty)
-            .chain(self.output.filter(|ty| !is_void(ty)))
-            .filter(|ty| !self.flags.is_rust && !is_primitive(ty) && !is_extern_function(ty));
-        doubtful
-            .map(|ty| (ty, located(runtime, ty.span())))
-            .map(|(ty, runtime)| quote_spanned!(ty.span()=> let _: #runtime::MustBeCppType<#ty>;))
-            .chain(self.argument_checks())
-            .chain([self.object_checks()])
-            .collect()
-    }
-
-    /// Statements that compile only if this target can pass each argument.
-    fn argument_checks(&self) -> Vec<TokenStream> {
-        let restriction = Restriction::of(self.model.target).filter(|_| !self.flags.is_rust);
-        let Some(restriction) = restriction else { return Vec::new() };
-        let (runtime, restriction) = (&self.model.runtime, format_ident!("{restriction:?}"));
-        let types: Vec<_> =
-            self.signature.parameters.iter().map(|parameter| &parameter.ty).collect();
-        let word = quote!(#runtime::Anatomy::integer::<usize>());
-        let is_word = |ty: &Type| (is_scalar(ty) && !is_primitive(ty)) || by_value(ty).is_some();
-        let anatomy = |ty: &Type| if is_word(ty) { word.clone() } else { self.anatomy(ty) };
-        let check = |(index, ty): (usize, &&Type)| {
-            let function = located(quote!(#runtime::check_argument), ty.span());
-            let (argument, result) = (anatomy(ty), self.output.map_or(word.clone(), anatomy));
-            let this = self.is_member.then(|| word.clone());
-            let out = self.object_result().map(|_| word.clone());
-            let before =
-                this.into_iter().chain(out).chain(types[..index].iter().map(|ty| anatomy(ty)));
-            let arguments =
-                quote!(#runtime::Restriction::#restriction, #argument, &[#(#before),*], #result);
-            let check = quote_spanned!(ty.span()=> #function(#arguments));
-            let named = types[..=index].iter().chain(&self.output).filter(|ty| !is_word(ty));
-            self.at_compile_time(check, named.copied())
-        };
-        let doubtful = |(_, ty): &(usize, &&Type)| !is_scalar(ty) && !is_word(ty);
-        types.iter().enumerate().filter(doubtful).map(check).collect()
-    }
-
-    /// A statement that evaluates `check`, which mentions these types.
-    pub(super) fn at_compile_time<'t>(
-        &self,
-        check: TokenStream,
-        types: impl IntoIterator<Item = &'t Type>,
-    ) -> TokenStream {
-        // `cargo check` evaluates only an item, but an item cannot name the class's parameters.
-        if types.into_iter().any(|ty| self.depends_on_class(ty)) {
-            quote!(const { #check };)
-        } else {
-            quote!(const _: () = #check;)
-        }
     }
 
     fn depends_on_class(&self, ty: &Type) -> bool {
@@ -276,14 +217,6 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// What a Rust body is given for a parameter of an entry function.
-    pub(super) fn received(&self, Parameter { name, ty, .. }: &Parameter) -> TokenStream {
-        match by_value(ty) {
-            Some(_) => self.received_object(name),
-            None => self.to_declared(ty, name.to_token_stream()),
-        }
-    }
-
     fn to_passed(&self, ty: &Type, value: TokenStream) -> TokenStream {
         self.convert(ty, value, |declared, passed| quote!(#declared, #passed))
     }
@@ -345,109 +278,5 @@ impl<'a> Call<'a> {
         let (types, output) =
             (self.signature.parameters.iter().map(|parameter| &parameter.ty), output.into_iter());
         quote!(for<#lifetimes> fn(#this, #(#types),*) #(-> #output)*)
-    }
-
-    /// A function that compiles only if the parameters imply the bounds that the result needs. A
-    /// body may assume those, and a caller who sees another result type has not proved them.
-    pub fn result_check(&self, name: &Ident) -> Option<TokenStream> {
-        // Elided lifetimes are all that of `self`.
-        self.output.filter(|ty| ty.to_token_stream().to_string().contains('\''))?;
-        let ((lifetimes, _, output), borrow) =
-            (self.with_erased_receiver(), self.receiver_lifetime());
-        let types = self.signature.parameters.iter().map(|parameter| &parameter.ty);
-        let check =
-            quote!(let _result: ::core::option::Option<#output> = ::core::option::Option::None);
-        let check = located(check, name.span());
-        Some(quote!(fn #name<#lifetimes>(_: &#borrow Self, #(_: #types),*) { #check; }))
-    }
-
-    /// Defines a function for C++. A member goes to `Self` by the `Thunk` type `step`, or by its
-    /// first type parameter; then it calls `body`.
-    pub fn entry(
-        &self,
-        name: &Ident,
-        body: &Ident,
-        step: Option<&TokenStream>,
-        guard: Option<TokenStream>,
-        returns: Return,
-    ) -> TokenStream {
-        let (abi, [this, out, result, guard_name]) =
-            (self.abi(), ["this", "out", "result", "guard"].map(local));
-        let (lifetimes, this_type, output) = self.with_erased_receiver();
-        let parameters = self.signature.parameters.iter().map(|parameter| {
-            if let Some(class) = parameter.class() {
-                return self.object_parameter(&parameter.name, class);
-            }
-            let (name, ty) =
-                (&parameter.name, self.passed(&parameter.ty, parameter.ty.to_token_stream()));
-            quote!(#name: #ty)
-        });
-        let arguments = self.signature.parameters.iter().map(|parameter| self.received(parameter));
-        let owner = if self.flags.is_raw { quote!(owner_raw) } else { quote!(owner) };
-        let [own_step, conversion] = ["__Step", "__Conversion"].map(|name| format_ident!("{name}"));
-        let generics = [
-            step.is_none().then_some(&own_step),
-            (returns == Return::Converted).then_some(&conversion),
-        ];
-        let generics: Vec<_> = generics.into_iter().flatten().cloned().collect();
-        let step = step.cloned().unwrap_or_else(|| own_step.into_token_stream());
-        let (this_parameter, object) = (self.is_member)
-            .then(|| (quote!(#this: #this_type), quote!(#this.#owner::<Self, #step>(),)))
-            .unzip();
-        let object = self.detour.as_ref().map(|detour| detour.receiver.clone()).or(object);
-        let mut value = self.around_body(quote!(Self::#body(#object #(#arguments),*)));
-        let prologue = self.detour.as_ref().map(|Detour { prologue, epilogue, .. }| {
-            value = quote!({ let #result = #value; #epilogue #result });
-            prologue
-        });
-        if let Some(guard) = guard {
-            value = quote!({ let #guard_name = #guard; let #result = #value; ::core::mem::forget(#guard_name); #result });
-        }
-        let mut output = output.map(|spelled| match self.output {
-            Some(ty) => {
-                value = self.to_passed(ty, value.clone());
-                self.passed(ty, spelled)
-            }
-            None => spelled,
-        });
-        let (runtime, mut leading_out, mut trailing_out) = (&self.model.runtime, None, None);
-        if returns == Return::Converted {
-            value = quote!(#runtime::Pointer::convert::<#conversion>(#value));
-            output = Some(quote!(*const u8));
-        } else if self.object_result() == Some(ObjectResult::X8) {
-            trailing_out = Some(quote!(#out: #runtime::shims::Carried));
-            value = quote!({ let #out = #out.address::<#output>(); #value });
-            output = None;
-        } else if self.object_result().is_some() || returns == Return::Pointer {
-            output = output.map(|ty| quote!(*mut #ty));
-            leading_out = Some(quote!(#out: #output));
-            let fill = if self.output.is_some() { quote!(#out.write(#value)) } else { value };
-            value = quote!({ #fill; #out });
-        }
-        let parameters =
-            self.leading(this_parameter, leading_out).chain(parameters).chain(trailing_out);
-        let output = output.into_iter();
-        // A template's checks run only in functions that are used, and Rust may never call this one.
-        let checks = self.model.class.is_template().then(|| {
-            self.argument_checks()
-                .into_iter()
-                .chain([self.object_checks()])
-                .collect::<TokenStream>()
-        });
-        let inner = self.has_shimmed_result().then(|| format_ident!("{name}_inner"));
-        let shim = inner.as_ref().map(|inner| self.result_shim(name, inner, &generics));
-        let name = inner.as_ref().unwrap_or(name);
-        // `&self` would imply this, and a result that borrows from the object needs it.
-        let bound = self.model.own().flags.is_generic.then(|| {
-            let borrow = self.receiver_lifetime();
-            quote!(where Self: #borrow)
-        });
-        quote! {
-            unsafe #abi fn #name<#lifetimes #(#generics: #runtime::Thunk),*>(#(#parameters),*) #(-> #output)* #bound {
-                #checks
-                unsafe { #prologue #value }
-            }
-            #shim
-        }
     }
 }

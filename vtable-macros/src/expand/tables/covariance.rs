@@ -1,7 +1,7 @@
 //! Covariant results: which slots exist, and so what number every slot has.
 
-use super::{number, virtuals::hidden_name};
 use crate::{
+    expand::{methods::virtuals::hidden_name, number},
     model::{Model, Words},
     parse::{Method, Signature},
     tokens::{find_ident, local, located, name_elided, pointee, replace_idents},
@@ -80,7 +80,7 @@ impl<'a> Numbering<'a> {
 impl Model {
     /// The `Thunk` type that converts the result of one method to that of another, unless they are
     /// known to be the same.
-    pub(super) fn conversion(
+    pub fn conversion(
         &self,
         from: Member,
         to: Member,

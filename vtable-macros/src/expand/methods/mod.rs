@@ -1,11 +1,17 @@
 //! The user's `impl` block.
 
+pub mod fillers;
+pub mod signatures;
+pub mod special;
+pub mod virtuals;
+
 use super::{
-    call::Call,
-    forward,
-    function::{forwarding_head, generated},
-    lifecycle, partial, special,
-    virtuals::{self, Virtual},
+    call::{
+        Call,
+        function::{forwarding_head, generated},
+    },
+    lifecycle, partial,
+    tables::forward,
 };
 use crate::{
     model::{MethodFlags, Model},
@@ -13,6 +19,7 @@ use crate::{
 };
 use proc_macro2::TokenStream;
 use quote::quote;
+use virtuals::Virtual;
 
 pub fn expand(model: &Model) -> TokenStream {
     let [mut visible, mut hidden, mut checks] = std::array::from_fn(|_| TokenStream::new());
@@ -43,7 +50,7 @@ pub fn expand(model: &Model) -> TokenStream {
         }
     }
     hidden.extend((!checks.is_empty()).then(|| quote!(fn __check_signatures() { #checks })));
-    hidden.extend([virtuals::slot_functions(model), partial::hidden_overrides(model)]);
+    hidden.extend([fillers::slot_functions(model), partial::hidden_overrides(model)]);
     let (attrs, other_items, header) =
         (&model.block.attrs, &model.block.other_items, model.impl_for_block(quote!()));
     let hidden = (!hidden.is_empty()).then(|| {

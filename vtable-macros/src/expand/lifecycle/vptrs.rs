@@ -1,11 +1,13 @@
 //! What a constructor or destructor stores in an object: its vptrs, vbptrs and vtordisps.
 
-use super::{
-    construction::can_be_detached,
-    partial,
-    tables::{self, TABLES},
+use crate::{
+    expand::{
+        partial,
+        tables::{self, TABLES, construction::can_be_detached},
+    },
+    model::Model,
+    tokens::local,
 };
-use crate::{model::Model, tokens::local};
 use proc_macro2::TokenStream;
 use quote::quote;
 use vtable_abi::{Abi, tables::Vbtable};

@@ -1,7 +1,10 @@
 //! Calls of the constructors and the destructor that C++ defines.
 
-use super::{call::Call, function::symbol_address, lifecycle};
 use crate::{
+    expand::{
+        call::{Call, function::symbol_address},
+        lifecycle,
+    },
     model::{MethodFlags, Model},
     parse::{Method, Parameter, Signature},
     tokens::local,

@@ -1,7 +1,11 @@
 //! The class's run-time description, and the RTTI that leads to it.
 
-use super::{assembly, export, option, partial, tables};
-use crate::{model::Model, tokens::hash};
+use super::assembly;
+use crate::{
+    expand::{export, option, partial, tables},
+    model::Model,
+    tokens::hash,
+};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::ffi::CString;

@@ -1,7 +1,8 @@
 //! The struct: a handle for each base, the head, the fields and the tail.
 
-use super::{debug, docs, number};
+use super::debug;
 use crate::{
+    expand::{docs, number},
     parse::{Member, Struct},
     tokens::located,
 };

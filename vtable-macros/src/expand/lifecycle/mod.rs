@@ -1,6 +1,13 @@
 //! The class's part in construction and destruction.
 
-use super::{allocation, construction, covariance::Numbering, partial, special, vptrs};
+mod allocation;
+mod vptrs;
+
+use super::{
+    methods::special,
+    partial,
+    tables::{construction, covariance::Numbering},
+};
 use crate::{
     model::Model,
     parse::{Method, Mode},

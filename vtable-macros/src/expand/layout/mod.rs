@@ -1,5 +1,8 @@
 //! The constants that lay the class out, and the sizes of its hidden fields.
 
+mod debug;
+pub mod structure;
+
 use super::{option, partial};
 use crate::{
     model::Model,

@@ -1,7 +1,7 @@
 //! The traits by which generic code finds the bases of a class.
 
-use super::{subobjects::path_to, virtuals::hidden_name};
 use crate::{
+    expand::{methods::virtuals::hidden_name, subobjects::path_to},
     model::{Model, Summary, inherited_methods},
     parse::Member,
     tokens::located,
