@@ -73,10 +73,14 @@ impl Impl {
         Some(block)
     }
 
-    /// Whether its `drop`, if it has one, has a body with nothing in it.
+    /// Whether its `drop`, if it has one, has an empty body, and no attribute that may fill it.
     pub fn has_empty_destructor(&self) -> bool {
-        let mut destructors = self.methods.iter().filter(|method| method.is_destructor());
-        destructors.all(|it| it.body.as_ref().is_some_and(|body| body.stream().is_empty()))
+        const PASSIVE: [&str; 7] = ["allow", "cold", "deny", "doc", "expect", "inline", "warn"];
+        let is_passive = |it: &Attribute| PASSIVE.iter().any(|name| it.path().is_ident(name));
+        self.methods.iter().filter(|method| method.is_destructor()).all(|method| {
+            method.body.as_ref().is_some_and(|body| body.stream().is_empty())
+                && self.attrs.iter().chain(&method.attrs).all(is_passive)
+        })
     }
 
     fn parse_item(&mut self, input: ParseStream<'_>, errors: &mut Errors) -> syn::Result<()> {
@@ -134,4 +138,21 @@ fn unwrap_items(token: TokenTree) -> Vec<TokenTree> {
         .last()
         .is_some_and(|last| is_punct(last, ';') || as_group(last, Delimiter::Brace).is_some());
     if is_item { inner } else { vec![token] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Errors, Impl};
+
+    #[test]
+    fn a_destructor_under_an_attribute_macro_is_not_empty() {
+        let is_empty = |text: &str| {
+            let block = Impl::parse(text.parse().unwrap(), &mut Errors::default());
+            block.unwrap().has_empty_destructor()
+        };
+        assert!(is_empty("impl A { /** Nothing. */ #[virt] #[inline] fn drop(&self) {} }"));
+        assert!(is_empty("#[traced] impl A { #[traced] fn other(&self) {} }"));
+        assert!(!is_empty("impl A { #[virt] #[traced] fn drop(&self) {} }"));
+        assert!(!is_empty("#[traced] impl A { fn drop(&self) {} }"));
+    }
 }
