@@ -175,7 +175,7 @@ pub mod __private {
         inherit::Inherited,
         resolver::{FoundAddress, FoundNumber, Resolver},
     };
-    pub use crate::record::{Plan, Probe, ProbeDefaults, base, field};
+    pub use crate::record::{Plan, Probe, ProbeDefaults, base, field, scalar};
     pub use crate::route::{Route, distance};
     pub use crate::rtti::MARK;
     #[cfg(target_os = "linux")]

@@ -4,6 +4,7 @@ use crate::storage::{IsHead, Storage};
 use core::{
     cell::{Cell, UnsafeCell},
     marker::PhantomData,
+    mem::needs_drop,
 };
 use vtable_abi::Abi;
 use vtable_abi::layout::{
@@ -171,6 +172,14 @@ pub const fn field<T>(
         (size, align) = (metrics.size, metrics.align);
     }
     Field { name, type_name, size, align, record, instance, offset: 0 }
+}
+
+/// Describes a field that no destructor visits, because of how its type is spelt.
+#[track_caller]
+pub const fn scalar<T>(name: &'static str, type_name: &'static str) -> Field<'static> {
+    let (size, align, needs_drop) = const { (size_of::<T>(), align_of::<T>(), needs_drop::<T>()) };
+    assert!(!needs_drop, "a field of a type with this name must need no drop; rename the type");
+    Field { name, type_name, size, align, record: None, instance: 0, offset: 0 }
 }
 
 /// Asks about a type. A path finds the inherent constant if its bound holds, and the default if not.

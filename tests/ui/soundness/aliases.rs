@@ -5,7 +5,7 @@ use std::cell::Cell;
 use vtable_rt::{class, methods};
 
 type ByValue<T> = vtable_rt::ByValue<'static, T>;
-type f32 = std::rc::Rc<u8>;
+type f32 = *const u8;
 
 #[class(custom_copy)]
 struct Token {}

@@ -36,15 +36,15 @@ pub fn expand(model: &Model) -> TokenStream {
         let value = record_of(quote!(__class::Shared::PLAN));
         shared_record = quote!({ static RECORD: #runtime::Record<'static> = *#value; &RECORD });
     }
+    let markers = class.fields.iter().map(|field| &field.ty).filter(|ty| is_marker(ty));
     let (instance_plan, record) = if is_fixed {
         (None, quote!(__class::Shared::PLAN.#verify; __class::Shared::RECORD))
     } else {
         let (ty, plan) = plan(model, &all, &|ty| ty.to_token_stream());
         let (header, record) = (model.impl_for_struct(quote!()), record_of(quote!(Self::__PLAN)));
         // Here no tail fills the padding, where a subclass may put its fields.
-        let markers = class.fields.iter().map(|field| &field.ty).filter(|ty| is_marker(ty));
         let message = "a field of a type with this name must take no room; rename the type";
-        let markers = markers.map(|ty| {
+        let markers = markers.clone().map(|ty| {
             located(
                 quote!(::core::assert!(::core::mem::size_of::<#ty>() == 0, #message)),
                 ty.span(),
@@ -56,7 +56,8 @@ pub fn expand(model: &Model) -> TokenStream {
         )
     };
 
-    let record = located(record, class.ident.span());
+    let record =
+        located(quote!(#(#runtime::scalar::<#markers>("", "");)* #record), class.ident.span());
 
     let (state_item, state) = state(model, is_fixed);
     let (rounding, tail) = if is_fixed {
@@ -185,12 +186,11 @@ fn plan(
     let fields = fields.iter().map(|field| {
         let (ty, name, type_name, instance) =
             (spell(&field.ty), name_of(&field.ident), display(&field.ty), instance_of(&field.ty));
-        let record = if is_scalar(&field.ty) {
-            quote!(::core::option::Option::None)
+        if is_scalar(&field.ty) {
+            located(quote!(#runtime::scalar::<#ty>(#name, #type_name)), field.ty.span())
         } else {
-            quote!(#runtime::Probe::<#ty>::RECORD)
-        };
-        quote!(#runtime::field::<#ty>(#name, #type_name, #record, #instance))
+            quote!(#runtime::field::<#ty>(#name, #type_name, #runtime::Probe::<#ty>::RECORD, #instance))
+        }
     });
     let packing = model.class.packing.map_or(quote!(None), |bytes| quote!(Some(#bytes)));
     let shape = quote!(#runtime::Shape {
