@@ -59,8 +59,8 @@ impl TableInfo {
     }
 }
 
-/// The position of a slot among [`TableInfo::own`], the class of its method, the way to that class, and where in it
-/// the method takes `this`.
+/// The position of a slot among [`TableInfo::own`], the class of its method, the way to that
+/// class, and where in it the method takes `this`.
 pub struct OwnThunk(pub u32, pub &'static str, pub Adjustment, pub usize);
 
 /// Lays the tables out back to back, as Itanium does. `bases` has the words of each

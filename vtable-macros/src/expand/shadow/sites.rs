@@ -26,7 +26,7 @@ pub struct Site {
 /// A virtual method of the shadowed class.
 pub struct Target {
     pub flags: MethodFlags,
-    /// The subobject whose declaration is the most derived.
+    /// The nearest subobject whose class has a constant for the signature.
     pub declarer: usize,
     /// The last belongs to the base that introduced it.
     pub sites: Vec<Site>,
