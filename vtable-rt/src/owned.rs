@@ -70,7 +70,7 @@ impl<T: Class> Owned<T> {
         T: Concrete,
     {
         // SAFETY: it drops only if construction fails, which leaves nothing alive.
-        let memory = unsafe { T::HEAP.allocate() };
+        let memory = unsafe { const { T::HEAP.for_new() }.allocate() };
         let object = memory.address as *mut T;
         // SAFETY: the memory is fresh and fits a `T`, which is concrete. An `Owned` never moves its
         // object, and destroys it before freeing it.

@@ -4,20 +4,20 @@ use super::{Delete, Heap, Memory, New, operators};
 use crate::{Class, target::NATIVE_ABI};
 use alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 
+const FOREIGN: &str = "this class is freed by another toolchain's C++ runtime; build it with `stack!`, or let its library create it";
+
 impl Heap {
     #[track_caller]
     pub(crate) const fn of<T: Class>() -> Self {
         let (own_new, own_delete, metrics) =
             (T::OPERATOR_NEW, T::OPERATOR_DELETE, &T::RECORD.metrics);
+        let mut is_foreign = false;
         // As in C++, the global operator completes a class that has only one of its own.
         let (new, delete): (New, Delete) = match (T::CPP_HEAP, own_new, own_delete) {
             (_, Some(new), Some(delete)) => (new, delete),
             (false, None, None) => (rust_new, rust_delete),
             _ => {
-                assert!(
-                    metrics.shape.abi as u8 == NATIVE_ABI as u8,
-                    "this class is freed by another toolchain's C++ runtime; build it with `stack!`, or let its library create it"
-                );
+                is_foreign = metrics.shape.abi as u8 != NATIVE_ABI as u8;
                 let (new, delete) = operators::for_alignment(metrics.align);
                 (
                     if let Some(own) = own_new { own } else { new },
@@ -25,9 +25,18 @@ impl Heap {
                 )
             }
         };
+        // A virtual destructor frees the library's own objects through the library's table.
+        assert!(!is_foreign || (T::CPP_HEAP && T::DELETE.is_some()), "{}", FOREIGN);
         let size = if metrics.size == 0 { 1 } else { metrics.size };
         let checked = if let Some(_own) = own_new { Some(T::RECORD.name) } else { None };
-        Self { new, delete, size, align: metrics.align, checked }
+        Self { new, delete, size, align: metrics.align, checked, is_foreign }
+    }
+
+    /// Fails the build unless Rust can allocate here.
+    #[track_caller]
+    pub(crate) const fn for_new(&self) -> &Self {
+        assert!(!self.is_foreign, "{}", FOREIGN);
+        self
     }
 
     /// # Safety

@@ -28,6 +28,9 @@ pub struct Heap {
     /// The class's name, if `new` is its own operator, whose result is checked.
     #[cfg(feature = "alloc")]
     checked: Option<&'static str>,
+    /// Whether the class needs the operators of another toolchain, and not these.
+    #[cfg(feature = "alloc")]
+    is_foreign: bool,
 }
 
 #[cfg(not(feature = "alloc"))]
