@@ -1,13 +1,14 @@
 //! The traits that `#[methods]` implements. Use them as bounds; never implement them by hand.
 
 use crate::{
-    destroy::Dying,
-    guard::{Destructor, Guard, Life},
     heap::{Heap, OperatorDelete, OperatorNew},
-    info::ClassInfo,
-    level::Level,
+    lifecycle::{
+        destroy::Dying,
+        guard::{Destructor, Guard, Life},
+        level::Level,
+    },
     storage::Storage,
-    tables::Word,
+    tables::{Word, info::ClassInfo},
 };
 use core::{any::TypeId, marker::PhantomData};
 use vtable_abi::covariance::Extra;

@@ -59,64 +59,48 @@ mod target;
 mod weak;
 
 mod abort;
-mod base;
-mod call;
 mod cast;
 mod class;
-mod construct;
-mod covariance;
-mod cpp_type;
-mod describe;
-mod destroy;
 mod export;
-mod guard;
 mod heap;
-mod held;
 pub mod imported;
-mod info;
 mod inspect;
-mod level;
+mod lifecycle;
 mod macros;
 #[cfg(feature = "std")]
 mod modules;
-#[cfg(feature = "alloc")]
-mod owned;
+mod owners;
 mod partial;
-mod record;
-mod route;
 mod rtti;
 #[cfg(feature = "std")]
 mod shadow;
-mod stack;
 #[cfg(all(feature = "alloc", not(target_env = "msvc")))]
 pub mod standard;
 mod storage;
 mod tables;
-mod thunk;
 mod value;
-mod variadic;
 
-pub use base::Base;
 pub use cast::Cast;
 pub use class::{CastTarget, Class, Concrete, Polymorphic, Upcast, VirtualDestructor};
-pub use construct::{Constructor, Ctor, Place};
-pub use cpp_type::{CppField, CppType};
-pub use held::{Held, Release, upcast_ptr};
 #[cfg(feature = "alloc")]
 pub use inspect::{BaseClass, RttiError, bases, cast_by_name};
 #[cfg(feature = "alloc")]
 pub use inspect::{Inspect, Slot, Vtable, dump, type_name, vtables};
 pub use inspect::{Layout, layout};
+pub use lifecycle::construct::{Constructor, Ctor, Place};
+pub use owners::held::{Held, Release, upcast_ptr};
 #[cfg(feature = "alloc")]
-pub use owned::Owned;
+pub use owners::owned::Owned;
 #[cfg(feature = "std")]
 pub use partial::unresolved::{Missing, Unresolved, resolve};
 #[cfg(all(feature = "alloc", not(windows)))]
 pub use standard::libcxx;
 #[cfg(all(feature = "alloc", not(target_env = "msvc")))]
 pub use standard::libstdcxx;
+pub use storage::base::Base;
+pub use value::cpp_type::{CppField, CppType};
+pub use value::variadic::{VarArg, VarArgs};
 pub use value::{ByValue, Either};
-pub use variadic::{VarArg, VarArgs};
 #[doc(inline)]
 pub use vtable_abi::own_slot::SlotKind;
 pub use vtable_macros::{CppType, class, methods};
@@ -140,32 +124,24 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::abort::{PanicGuard, pure_virtual_call};
-    pub use crate::call::{Callable, Linkable, Redeclared, SameSignature, Signature, This, slot};
     pub use crate::class::{
         BaseAt, Contains, HasVirtual, Key, MustBeSend, MustBeSync, No, Yes, same_virtual_base,
     };
-    pub use crate::construct::member::{Convert, Field, Member, field_type};
-    pub use crate::construct::{check_entry_order, never};
-    pub use crate::covariance::{
-        Converted, Converts, Pointer, Returns, ToBase, moves_pointer, must_convert, route_of,
-    };
-    pub use crate::cpp_type::{
-        CppDefaults, EmptyRecord, MustBeCppType, Travels, check_argument, check_record,
-        must_be_trivial, reinterpret,
-    };
-    pub use crate::describe::{Described, Identify, Undescribed};
-    pub use crate::destroy::{
+    pub use crate::export::describe::{Described, Identify, Undescribed};
+    pub use crate::export::*;
+    pub use crate::heap::{OperatorDelete, OperatorNew};
+    pub use crate::lifecycle::construct::{check_entry_order, never};
+    pub use crate::lifecycle::destroy::{
         Dying, complete_destructor, deleting_destructor, has_quiet_fields,
         scalar_deleting_destructor,
     };
-    pub use crate::export::*;
-    pub use crate::guard::Guard;
-    pub use crate::heap::{OperatorDelete, OperatorNew};
-    pub use crate::info::{BaseInfo, ClassInfo};
-    pub use crate::level::{
+    pub use crate::lifecycle::guard::Guard;
+    pub use crate::lifecycle::level::{
         Level, TableCopy, construction_tables, offsets, set_vbptr, set_vtordisp, vbtable, vtt,
         with_prefixes,
     };
+    pub use crate::lifecycle::member::{Convert, Field, Member, field_type};
+    pub use crate::owners::stack::Stack;
     pub use crate::partial::{
         Partial, destroy_by_table, in_table_group, no_table, numbers::SlotNumber, real_slot,
         require, set_real_vptr,
@@ -175,8 +151,6 @@ pub mod __private {
         inherit::Inherited,
         resolver::{FoundAddress, FoundNumber, Resolver},
     };
-    pub use crate::record::{Plan, Probe, ProbeDefaults, base, field, scalar};
-    pub use crate::route::{Route, distance};
     pub use crate::rtti::MARK;
     #[cfg(target_os = "linux")]
     pub use crate::rtti::elf::bind_records;
@@ -184,19 +158,31 @@ pub mod __private {
     pub use crate::rtti::mingw::bind_type_info;
     #[cfg(feature = "std")]
     pub use crate::shadow::{Site, below, destructor_watch, enter, scalar_destructor_watch};
-    pub use crate::stack::Stack;
+    pub use crate::storage::record::{Plan, Probe, ProbeDefaults, base, field, scalar};
+    pub use crate::storage::route::{Route, distance};
     pub use crate::storage::{
         Align, AlignTo, Bytes, Gap, Head, Opaque, Promised, Room, Storage, WithVirtualBases,
         write_plain,
     };
+    pub use crate::tables::call::{
+        Callable, Linkable, Redeclared, SameSignature, Signature, This, slot,
+    };
+    pub use crate::tables::covariance::{
+        Converted, Converts, Pointer, Returns, ToBase, moves_pointer, must_convert, route_of,
+    };
+    pub use crate::tables::info::{BaseInfo, ClassInfo};
+    pub use crate::tables::thunk::{Adjust, Shift, Stay, Thunk, conversion_parts};
     pub use crate::tables::{OwnThunk, TableInfo, Word, assemble, set_vptr};
     pub use crate::target::with_target;
-    pub use crate::thunk::{Adjust, Shift, Stay, Thunk, conversion_parts};
+    pub use crate::value::cpp_type::{
+        CppDefaults, EmptyRecord, MustBeCppType, Travels, check_argument, check_record,
+        must_be_trivial, reinterpret,
+    };
     pub use crate::value::passing::{
         Alive, Arguments, Given, MustBePassable, OnStack, check_microsoft_argument,
     };
     pub use crate::value::shims;
-    pub use crate::variadic::{call_variadic, count};
+    pub use crate::value::variadic::{call_variadic, count};
     pub use vtable_abi::Abi;
     pub use vtable_abi::covariance::{Extra, slot_word, words_before};
     pub use vtable_abi::layout::{Record, Shape, Stated, VirtualBase};

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     modules::is_lasting_constant,
-    route::Route,
     rtti::{self, Foreign},
+    storage::route::Route,
 };
 use core::{
     cell::UnsafeCell,

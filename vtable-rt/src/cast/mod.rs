@@ -11,9 +11,9 @@ mod way;
 
 use crate::{
     CastTarget, Class, Polymorphic, Upcast,
-    call::vptr,
-    route::Route,
     rtti::{self, Foreign, itanium, microsoft},
+    storage::route::Route,
+    tables::call::vptr,
 };
 use core::{hint::cold_path, ptr};
 use object::{walk_foreign, walk_ours};

@@ -6,8 +6,8 @@ use super::{
     search::scan,
 };
 use crate::{
-    info::ClassInfo,
     rtti::{Foreign, Subobject},
+    tables::info::ClassInfo,
 };
 use core::ptr;
 use vtable_abi::Abi;

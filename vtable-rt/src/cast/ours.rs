@@ -2,10 +2,12 @@
 
 use super::request::Request;
 use crate::{
-    info::{BaseInfo, ClassInfo},
-    route::Route,
     rtti::{Routed, Subobject},
-    tables::instance_of,
+    storage::route::Route,
+    tables::{
+        info::{BaseInfo, ClassInfo},
+        instance_of,
+    },
 };
 use core::{any::TypeId, ops::ControlFlow, ptr};
 

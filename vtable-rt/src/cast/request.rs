@@ -1,7 +1,12 @@
 //! What is known of a cast before it runs.
 
 use super::search::Query;
-use crate::{Class, info::ClassInfo, route::Route, rtti::name::Name, tables::Word};
+use crate::{
+    Class,
+    rtti::name::Name,
+    storage::route::Route,
+    tables::{Word, info::ClassInfo},
+};
 use core::any::TypeId;
 use vtable_abi::Abi;
 

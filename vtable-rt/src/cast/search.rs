@@ -1,6 +1,6 @@
 //! C++'s rule for `dynamic_cast` (\[expr.dynamic.cast\]), over any form of RTTI.
 
-use crate::{info::ClassInfo, rtti::Subobject};
+use crate::{rtti::Subobject, tables::info::ClassInfo};
 use core::{any::TypeId, hint::cold_path, mem::MaybeUninit, ops::ControlFlow, ptr};
 
 /// The target or null, if access and ambiguity play no part, as in most casts. A target at

@@ -7,9 +7,9 @@
 
 use super::{holder_of, ours::Ours, request::Request, search::Query};
 use crate::{
-    info::ClassInfo,
-    route::Route,
     rtti::{self, Foreign, Routed, microsoft},
+    storage::route::Route,
+    tables::info::ClassInfo,
 };
 use vtable_abi::Abi;
 

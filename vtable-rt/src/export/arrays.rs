@@ -1,6 +1,6 @@
 //! `delete[]` as `cl.exe` compiles it: one call of the first element's destructor slot.
 
-use crate::{Class, destroy::FREE};
+use crate::{Class, lifecycle::destroy::FREE};
 use vtable_abi::layout::Metrics;
 
 /// The flag that says so.

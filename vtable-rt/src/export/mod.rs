@@ -5,6 +5,7 @@
 
 #[cfg(all(target_env = "msvc", feature = "alloc"))]
 pub(crate) mod arrays;
+pub(crate) mod describe;
 #[cfg(not(windows))]
 mod unix;
 #[cfg(windows)]

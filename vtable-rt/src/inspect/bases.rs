@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     cast::search::{Pattern, Query},
-    info::ClassInfo,
     rtti::{self, Subobject, itanium, microsoft},
+    tables::info::ClassInfo,
 };
 use alloc::{string::String, vec::Vec};
 use core::{

@@ -2,10 +2,12 @@
 
 use crate::{
     Base, Class, Owned, SlotKind,
-    call::{table_word, vptr},
-    info::ClassInfo,
     rtti::{self, itanium, microsoft},
-    tables::OwnThunk,
+    tables::{
+        OwnThunk,
+        call::{table_word, vptr},
+        info::ClassInfo,
+    },
 };
 use alloc::{string::String, vec::Vec};
 use core::{marker::PhantomData, mem, ptr};

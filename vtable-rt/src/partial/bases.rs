@@ -3,10 +3,9 @@
 //! A subclass's RTTI lists what is declared. C++ could not cast it from a base that is missing.
 
 use crate::{
-    info::ClassInfo,
     inspect::name::readable,
     rtti::{self, Subobject, itanium, microsoft},
-    tables::Word,
+    tables::{Word, info::ClassInfo},
 };
 use alloc::{format, string::String};
 use core::{ffi::CStr, ptr};

@@ -1,7 +1,10 @@
 //! The tables of a subclass of a partial class: copies of the real ones, made on first use.
 
 use super::{bases, real_slot, unresolved::check_slots};
-use crate::{Class, Missing, info::ClassInfo, tables::Word};
+use crate::{
+    Class, Missing,
+    tables::{Word, info::ClassInfo},
+};
 use alloc::{boxed::Box, vec::Vec};
 use core::{iter, ptr, slice};
 use std::sync::OnceLock;

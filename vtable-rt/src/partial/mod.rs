@@ -13,7 +13,10 @@ pub(crate) mod resolver;
 #[cfg(feature = "std")]
 pub(crate) mod unresolved;
 
-use crate::{Class, info::ClassInfo, tables::Word};
+use crate::{
+    Class,
+    tables::{Word, info::ClassInfo},
+};
 use numbers::SlotNumber;
 #[cfg(feature = "std")]
 use resolver::Resolver;

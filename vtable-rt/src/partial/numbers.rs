@@ -1,7 +1,7 @@
 //! The real numbers of slots.
 
 use super::Resolver;
-use crate::info::ClassInfo;
+use crate::tables::info::ClassInfo;
 
 /// A constant, or a constant distance from what a resolver finds.
 #[derive(Clone, Copy)]

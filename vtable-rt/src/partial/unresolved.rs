@@ -1,7 +1,7 @@
 //! Resolves a whole class, and reports what is missing.
 
 use super::inherit;
-use crate::{Class, info::ClassInfo};
+use crate::{Class, tables::info::ClassInfo};
 use alloc::{format, string::String, vec, vec::Vec};
 use core::{error::Error, fmt, ptr};
 

@@ -1,7 +1,10 @@
 //! Itanium's `type_info` records (Itanium C++ ABI, section 2.9.5).
 
 use super::{Foreign, Routed, Subobject, describes, name::Name, read, record_of};
-use crate::{call::vptr, info::ClassInfo, route::Route};
+use crate::{
+    storage::route::Route,
+    tables::{call::vptr, info::ClassInfo},
+};
 use core::{
     ffi::c_char,
     hint::cold_path,

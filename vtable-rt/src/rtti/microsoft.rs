@@ -1,7 +1,7 @@
 //! Microsoft's Complete Object Locator and the base list that it leads to.
 
 use super::{Foreign, Routed, Subobject, describes, name::Name, read};
-use crate::{info::ClassInfo, route::Route};
+use crate::{storage::route::Route, tables::info::ClassInfo};
 use core::{ffi::c_char, ops::ControlFlow};
 use vtable_abi::Abi;
 

@@ -12,7 +12,10 @@ pub(crate) mod name;
 #[cfg(any(target_os = "linux", all(windows, target_env = "gnu")))]
 mod stand_in;
 
-use crate::{call::table_word, info::ClassInfo, route::Route};
+use crate::{
+    storage::route::Route,
+    tables::{call::table_word, info::ClassInfo},
+};
 use core::{ffi::c_char, ops::ControlFlow};
 use vtable_abi::Abi;
 

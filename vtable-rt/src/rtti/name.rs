@@ -1,7 +1,7 @@
 //! Compares the names in RTTI with one that is wanted.
 
 use super::read;
-use crate::call::Unaligned;
+use crate::tables::call::Unaligned;
 use core::{
     arch::asm,
     ffi::{CStr, c_char},

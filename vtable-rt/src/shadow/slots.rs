@@ -7,10 +7,12 @@ use super::{
 use crate::{
     Class, Missing,
     abort::PanicGuard,
-    call::{This, slot},
-    info::ClassInfo,
     partial::numbers::SlotNumber,
-    route::Route,
+    storage::route::Route,
+    tables::{
+        call::{This, slot},
+        info::ClassInfo,
+    },
 };
 use alloc::{sync::Arc, vec::Vec};
 use core::{any::TypeId, mem, ptr};

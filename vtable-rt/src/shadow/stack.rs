@@ -2,9 +2,9 @@
 
 use super::{ShadowError, registry::Erased, slots::Patch};
 use crate::{
-    info::ClassInfo,
     modules::{Extent, Modules, WORD, peek},
     rtti,
+    tables::info::ClassInfo,
 };
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::{

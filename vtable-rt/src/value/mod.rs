@@ -1,7 +1,9 @@
 //! Objects as arguments and results.
 
+pub(crate) mod cpp_type;
 pub(crate) mod passing;
 pub mod shims;
+pub(crate) mod variadic;
 
 use crate::{Class, Ctor, Place};
 use core::{fmt, ops::Deref};

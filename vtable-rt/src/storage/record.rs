@@ -1,6 +1,6 @@
 //! Runs the layout rules on a class's real types, and checks that Rust's struct came out the same.
 
-use crate::storage::{IsHead, Storage};
+use super::{IsHead, Storage};
 use core::{
     cell::{Cell, UnsafeCell},
     marker::PhantomData,

@@ -7,13 +7,13 @@
 //! is therefore `unsafe` here, and the safe methods take `self` by value, where inherent ones win.
 
 use super::{
-    Ctor, Place,
     bases::{BaseEntry, BaseOf},
+    construct::{Ctor, Place},
+    guard::{Destructor, Guard, Life},
+    level::Level,
 };
 use crate::{
     Base, Class, Concrete,
-    guard::{Destructor, Guard, Life},
-    level::Level,
     storage::{IsHead, Storage},
 };
 use core::{convert::Infallible, marker::PhantomData, ops::Deref};

@@ -1,10 +1,15 @@
 //! Builds a class's tables at compile time, from its bases' tables and its own functions.
 
-use crate::{
-    call::table_word, info::ClassInfo, partial::numbers::SlotNumber, route::Route,
-    thunk::Adjustment,
-};
+pub(crate) mod call;
+pub(crate) mod covariance;
+pub(crate) mod info;
+pub(crate) mod thunk;
+
+use crate::{partial::numbers::SlotNumber, storage::route::Route};
+use call::table_word;
 use core::{any::TypeId, ptr};
+use info::ClassInfo;
+use thunk::Adjustment;
 use vtable_abi::Abi;
 
 /// One word of a table.

@@ -1,16 +1,12 @@
 //! Builds one base. A virtual base is left to the complete object.
 
 use super::{
-    Ctor, Place,
-    member::{Entry, Failure, MemberPlace, Outcome, Proof},
-};
-use crate::{
-    Base, Class,
-    class::VirtualBase,
+    construct::{Ctor, Place},
     guard::{Destructor, Guard, Life},
     level::{Level, sub_vtt},
-    route::direct_base,
+    member::{Entry, Failure, MemberPlace, Outcome, Proof},
 };
+use crate::{Base, Class, class::VirtualBase, storage::route::direct_base};
 use core::marker::PhantomData;
 
 /// Names a base of a class.

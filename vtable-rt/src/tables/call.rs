@@ -1,6 +1,6 @@
 //! Virtual calls, and the check that an override matches what it overrides.
 
-use crate::thunk::Thunk;
+use super::thunk::Thunk;
 use core::marker::PhantomData;
 
 /// The `this` of a member function: a subobject's address, borrowed for `'a`.

@@ -1,16 +1,16 @@
 //! Construction in place.
 
-pub(crate) mod bases;
-pub(crate) mod member;
-
-use crate::{
-    Class,
-    class::{Value as _, VirtualBase},
+use super::bases;
+use super::member::{MemberPlace, Proofs, Tally};
+use super::{
     guard::{Destructor, Guard, Life},
     level::Level,
 };
+use crate::{
+    Class,
+    class::{Value as _, VirtualBase},
+};
 use core::{convert::Infallible, marker::PhantomData, mem};
-use member::{MemberPlace, Proofs, Tally};
 
 /// A constructor call that has not run yet. [`ctor!`](crate::ctor) makes one.
 ///

@@ -1,6 +1,7 @@
 //! What is known of a class at run time.
 
-use crate::{Class, export::Export, partial::Partial, route::Route, tables::TableInfo};
+use super::TableInfo;
+use crate::{Class, export::Export, partial::Partial, storage::route::Route};
 use core::{any::TypeId, ffi::CStr};
 use vtable_abi::{Abi, layout::Record};
 

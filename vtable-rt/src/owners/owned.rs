@@ -3,9 +3,11 @@
 use crate::{
     Class, Concrete, Ctor, Place, Upcast, VirtualDestructor,
     cast::upcast_raw,
-    destroy::{delete, delete_virtually},
-    level::Level,
-    route::Route,
+    lifecycle::{
+        destroy::{delete, delete_virtually},
+        level::Level,
+    },
+    storage::route::Route,
 };
 use core::{fmt, marker::PhantomData, mem, ops::Deref, ptr::NonNull};
 

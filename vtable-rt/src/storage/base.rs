@@ -1,8 +1,8 @@
 //! The type of a `#[base]` field.
 
-use crate::{
+use super::{
+    Storage,
     route::{Route, direct_base},
-    storage::Storage,
 };
 use core::{cell::UnsafeCell, fmt, marker::PhantomData, ops::Deref, ptr};
 

@@ -1,5 +1,9 @@
 //! The hidden fields of a class.
 
+pub(crate) mod base;
+pub(crate) mod record;
+pub(crate) mod route;
+
 use core::{
     cell::UnsafeCell,
     fmt,

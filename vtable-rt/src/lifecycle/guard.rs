@@ -3,7 +3,7 @@
 //! A [`Guard`] has no type parameter, so that rustc generates its code once and not for each class.
 //! The optimiser sees through its function pointer, which is always a constant.
 
-use crate::level::Level;
+use super::level::Level;
 use core::mem;
 
 /// Destroys an object or a value, given its address and level.
@@ -43,7 +43,7 @@ pub struct Life {
     pub(crate) level: Level,
 }
 
-/// Ends a [`Life`] when dropped.
+/// Ends a `Life` when dropped.
 pub struct Guard(Life);
 
 impl Guard {

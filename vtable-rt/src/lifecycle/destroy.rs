@@ -1,13 +1,11 @@
 //! Destruction, and the functions in destructor slots.
 
+use super::{guard::Destructor, level::Level};
 use crate::{
     Class,
     abort::PanicGuard,
-    call::slot,
-    guard::Destructor,
     heap::{Heap, Memory},
-    level::Level,
-    thunk::Thunk,
+    tables::{call::slot, thunk::Thunk},
 };
 use core::mem;
 use vtable_abi::Abi;

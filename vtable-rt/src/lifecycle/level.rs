@@ -2,7 +2,9 @@
 //! class, and the tables that tell them.
 
 use crate::{
-    Class, call::table_word, info::ClassInfo, route::Route, storage::Storage, tables::Word,
+    Class,
+    storage::{Storage, route::Route},
+    tables::{Word, call::table_word, info::ClassInfo},
 };
 use core::{
     any::TypeId,

@@ -1,6 +1,6 @@
 //! The types that can cross to C++ by value.
 
-use crate::record::Probe;
+use crate::storage::record::Probe;
 use core::{
     cell::{Cell, UnsafeCell},
     marker::PhantomData,

@@ -3,10 +3,10 @@
 //! The macros cannot name the overridden method's result, so they have rustc infer it from that
 //! method's signature. A closure that is never called carries the answer to a constant.
 
+use super::thunk::{Adjustment, Thunk};
 use crate::{
     Upcast,
-    route::{Reader, Route},
-    thunk::{Adjustment, Thunk},
+    storage::route::{Reader, Route},
 };
 use core::{arch::asm, marker::PhantomData, ptr};
 

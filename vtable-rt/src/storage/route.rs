@@ -1,6 +1,7 @@
 //! The way from an object to one of its subobjects.
 
-use crate::{call::Unaligned, storage::Storage};
+use super::Storage;
+use crate::tables::call::Unaligned;
 use vtable_abi::layout::Record;
 
 /// An offset, and before it a step to a virtual base, which only the live object can tell.

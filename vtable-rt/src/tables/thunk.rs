@@ -1,6 +1,6 @@
 //! What a thunk does to `this` or to a covariant result, as types that slot functions are generic in.
 
-use crate::route::Route;
+use crate::storage::route::Route;
 
 /// A change of address.
 #[derive(Clone, Copy)]
