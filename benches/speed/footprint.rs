@@ -210,7 +210,11 @@ pub fn measure(report: &mut Report) {
         row("The same, with no C++ runtime for Rust", [0, 1], [3, 4], |it| it.start_up),
     ];
     print_table(&["Per class of 10 methods", "g++", "Rust"], rows);
-    // The sizes of hash tables and of padding vary by a few bytes from program to program.
+    let [in_cpp, in_rust] = [&cpp[..], &rust].map(|it| per_class(it, [0, 1], |it| it.bytes));
+    if in_rust * 5 > in_cpp * 6 {
+        report.misses.push("a class takes at most 1.2 times g++'s bytes".into());
+    }
+    // Padding varies by a few bytes from program to program.
     if per_class(&rust, [0, 2], |it| it.bytes) > 16 {
         report.misses.push("unused classes are dropped".into());
     }

@@ -28,7 +28,10 @@ mod shim;
 
 use check::Declarations;
 pub use error::Error;
+// For `cargo vtable inspect`.
 use model::Model;
+#[doc(hidden)]
+pub use naming::is_keyword;
 use std::{cell::OnceCell, path::PathBuf};
 
 /// What to import, and how to parse it.

@@ -7,10 +7,11 @@ use heck::ToSnakeCase;
 use std::collections::BTreeSet;
 pub use types::{class_name, type_words};
 
-const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn \
-    else enum extern false final fn for gen if impl in let loop macro match mod move mut override \
-    priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
-    virtual where while yield";
+/// Whether Rust refuses a word as a name.
+pub fn is_keyword(word: &str) -> bool {
+    // syn allows what only edition 2024 reserves.
+    word == "gen" || syn::parse_str::<syn::Ident>(word).is_err()
+}
 
 /// The name with whatever change Rust needs to accept it.
 pub fn identifier(name: String) -> String {
@@ -19,7 +20,7 @@ pub fn identifier(name: String) -> String {
     match name.chars().next() {
         None => "unnamed".into(),
         Some(first) if first.is_numeric() => format!("_{name}"),
-        _ if KEYWORDS.split(' ').any(|keyword| keyword == name) => name + "_",
+        _ if is_keyword(&name) => name + "_",
         _ => name,
     }
 }

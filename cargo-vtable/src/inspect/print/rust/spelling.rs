@@ -6,11 +6,9 @@ use heck::ToUpperCamelCase;
 
 use crate::inspect::names::last_outside_brackets;
 
-/// Rust's keywords, and the names that a class or the prelude already has.
-const RESERVED: &str = "abstract as async await become box break const continue crate do drop dyn \
-    dynamic_cast else enum extern false final fn for gen if impl in let loop macro match mod move \
-    mut new override priv pub ref return self static struct super trait true try type typeof unsafe \
-    unsized upcast use virtual where while yield Self Ctor Owned CppType Class Cast ByValue operator_new operator_delete";
+/// The names that a class or the prelude already has.
+const RESERVED: &str = "drop dynamic_cast new operator_delete operator_new upcast \
+    ByValue Cast Class CppType Ctor Owned";
 
 /// The parameters after `&self`, unless one is passed by value and of a type that needs a header.
 pub fn parameters(signature: &str) -> Option<String> {
@@ -64,7 +62,8 @@ pub fn identifier(text: &str) -> String {
 }
 
 pub fn unique(name: String, taken: &mut HashSet<String>) -> String {
-    let is_reserved = RESERVED.split(' ').any(|word| word == name);
+    let is_reserved =
+        vtable_import::is_keyword(&name) || RESERVED.split(' ').any(|word| word == name);
     let mut candidate = if is_reserved { format!("{name}_") } else { name.clone() };
     let mut number = 1;
     while !taken.insert(candidate.clone()) {
