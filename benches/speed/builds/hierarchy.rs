@@ -1,4 +1,4 @@
-//! Generated hierarchies, and the same program for each in three notations.
+//! Generated hierarchies, and the same program for each in several notations.
 
 use std::{fmt::Write, ops::Range};
 
@@ -22,6 +22,12 @@ struct Class {
 impl Class {
     fn methods(&self) -> impl Iterator<Item = usize> {
         self.declares.clone().chain(self.overrides.clone())
+    }
+
+    fn bodies(&self) -> String {
+        each(self.methods(), |it| {
+            format!("extern \"C\" fn m{it}(&self, a: i32) -> i32 {{ self.v + a }}")
+        })
     }
 }
 
@@ -129,9 +135,7 @@ impl Hierarchy {
                 false => String::new(),
             };
             let fields = each(root..index, |level| format!("pub v{level}: i32,"));
-            let methods = each(class.methods(), |method| {
-                format!("extern \"C\" fn m{method}(&self, a: i32) -> i32 {{ self.v + a }}")
-            });
+            let methods = class.bodies();
             format!(
                 "{table} #[derive(Default)] #[repr(C)]
                 pub struct C{index} {{ table: VPtr<dyn T{root}, Self>, {fields} v: i32 }}
@@ -142,6 +146,19 @@ impl Hierarchy {
             format!("{{ let it = Box::<C{index}>::default(); (it.table.m0)(&it, 1) }}")
         });
         format!("use vtable_rs::{{VPtr, vtable}};\n{classes}{main}")
+    }
+
+    /// The method bodies and a table of them, with no library: the least that any could cost.
+    pub fn bare_program(&self) -> String {
+        let classes = each(self.classes.iter().enumerate(), |(index, class)| {
+            let (methods, slots) =
+                (class.bodies(), each(class.methods(), |it| format!("C{index}::m{it},")));
+            format!(
+                "pub struct C{index} {{ v: i32 }} impl C{index} {{ {methods} }}
+                static T{index}: &[extern \"C\" fn(&C{index}, i32) -> i32] = &[{slots}];"
+            )
+        });
+        classes + &self.main(|index| format!("T{index}[0](&Box::new(C{index} {{ v: 1 }}), 1)"))
     }
 
     fn main(&self, call: impl Fn(usize) -> String) -> String {

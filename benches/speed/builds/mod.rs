@@ -35,7 +35,7 @@ fn small(name: &str, dependencies: &str, lock: &str, glue: Option<&str>) -> (Pac
     if let Some(glue) = glue {
         package.write("build.rs", &format!("fn main() {{ {glue}.compile(\"glue\") }}"));
     }
-    let cost = package.build();
+    let cost = package.build_clean();
     (package, cost)
 }
 
@@ -70,19 +70,25 @@ pub fn clean(_: &mut Report) {
 }
 
 pub fn many(_: &mut Report) {
-    let (ours, peer) = (&OURS.0, &VTABLE_RS.0);
+    let (ours, peer, bare) = (&OURS.0, &VTABLE_RS.0, &Package::new("bare", "", "Cargo.lock"));
     let build = |count| {
         let chains = Hierarchy::chains(count);
         let [own, peers] = [chains.program(), chains.vtable_rs_program()];
-        [ours.build_program(&own), peer.build_program(&peers), with_gcc(&chains)]
+        [
+            ours.build_program(&own),
+            peer.build_program(&peers),
+            bare.build_program(&chains.bare_program()),
+            with_gcc(&chains),
+        ]
     };
     let first = build(200);
-    let [own, peers] = [ours, peer].map(|it| it.edit("src/main.rs", "self.v + a", "self.v - a"));
+    let [own, peers, least] =
+        [ours, peer, bare].map(|it| it.edit("src/main.rs", "self.v + a", "self.v - a"));
     print_table(
-        &["Classes", "vtable-rt", "vtable-rs", "g++"],
+        &["Classes", "vtable-rt", "vtable-rs", "No library", "g++"],
         [
             row("200", &first),
-            row("200, after a one-line edit", &[own, peers, first[2]]),
+            row("200, after a one-line edit", &[own, peers, least, first[3]]),
             row("2,000", &build(2000)),
         ],
     );

@@ -58,6 +58,15 @@ impl Package {
         self.run(env!("CARGO"), &["build", "--quiet", "--offline"])
     }
 
+    /// Builds everything from nothing. It is the best of three, since one can be a third too slow.
+    pub fn build_clean(&self) -> Cost {
+        let costs = [(); 3].map(|()| {
+            self.run(env!("CARGO"), &["clean", "--quiet", "--offline"]);
+            self.build()
+        });
+        costs.into_iter().min_by(|a, b| a.cpu.total_cmp(&b.cpu)).expect("there are three")
+    }
+
     /// Replaces the first `from` in a file, and builds again.
     pub fn edit(&self, file: &str, from: &str, to: &str) -> Cost {
         let source = fs::read_to_string(self.path(file)).expect("the package has that file");
