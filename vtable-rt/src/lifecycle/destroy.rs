@@ -31,8 +31,32 @@ pub(crate) unsafe fn delete(object: *mut u8, destructor: Destructor, heap: &'sta
     unsafe { destructor.0(object, Level::COMPLETE) }
 }
 
-member_function!(type DeletingDestructor = fn(*const u8));
-member_function!(type ScalarDeletingDestructor = fn(*const u8, u32) -> *mut u8);
+member_function!(type ItaniumDestructor = fn(*const u8));
+member_function!(type MicrosoftDestructor = fn(*const u8, u32) -> *mut u8);
+
+/// Calls what a destructor slot holds. Itanium has a slot for each job, and so takes no `flags`.
+///
+/// # Safety
+/// The caller gives up the object. `function` must be from such a slot in the table of `subobject`.
+#[inline(always)]
+pub(crate) unsafe fn call_destructor(
+    function: *const (),
+    subobject: *const u8,
+    abi: Abi,
+    flags: u32,
+) {
+    if let Abi::Itanium = abi {
+        // SAFETY: this is the slot's type in that ABI.
+        let destroy: ItaniumDestructor = unsafe { mem::transmute(function) };
+        // SAFETY: the caller's promise.
+        unsafe { destroy(subobject) }
+    } else {
+        // SAFETY: this is the slot's type in that ABI.
+        let destroy: MicrosoftDestructor = unsafe { mem::transmute(function) };
+        // SAFETY: the caller's promise.
+        unsafe { destroy(subobject, flags) };
+    }
+}
 
 /// C++'s `delete`, through a virtual destructor.
 ///
@@ -44,17 +68,8 @@ member_function!(type ScalarDeletingDestructor = fn(*const u8, u32) -> *mut u8);
 pub(crate) unsafe fn delete_virtually(subobject: *const u8, index: usize, abi: Abi) {
     // SAFETY: the caller's promise.
     let function = unsafe { slot(subobject, index) };
-    if let Abi::Itanium = abi {
-        // SAFETY: this is the slot's type in that ABI.
-        let delete: DeletingDestructor = unsafe { mem::transmute(function) };
-        // SAFETY: the caller's promise.
-        unsafe { delete(subobject) }
-    } else {
-        // SAFETY: this is the slot's type in that ABI.
-        let delete: ScalarDeletingDestructor = unsafe { mem::transmute(function) };
-        // SAFETY: the caller's promise.
-        unsafe { delete(subobject, FREE) };
-    }
+    // SAFETY: the caller's promise.
+    unsafe { call_destructor(function, subobject, abi, FREE) }
 }
 
 /// What the destructor slots need to know of a class.

@@ -15,6 +15,7 @@ pub(crate) mod unresolved;
 
 use crate::{
     Class,
+    lifecycle::destroy::call_destructor,
     tables::{Word, info::ClassInfo},
 };
 use numbers::SlotNumber;
@@ -104,9 +105,6 @@ pub unsafe fn set_real_vptr<T: Class, const TABLE: usize>(object: *mut u8, table
     unsafe { *vptr.cast() = table }
 }
 
-member_function!(type CompleteDestructor = fn(*mut u8));
-member_function!(type ScalarDeletingDestructor = fn(*mut u8, u32) -> *mut u8);
-
 /// Runs the destructor in the real table of `T`. Without virtual bases it suits a base too.
 ///
 /// # Safety
@@ -121,17 +119,8 @@ pub unsafe fn destroy_by_table<T: Class>(object: *mut T) {
     let function = unsafe { real_slot::<T>(table, slot.get()) };
     assert!(!function.is_null(), "`{}` is abstract, and its table has no destructor", T::INFO.name);
     let this = object.cast::<u8>().wrapping_add(offset);
-    if const { matches!(T::INFO.abi, Abi::Itanium) } {
-        // SAFETY: this is the slot's type in that ABI.
-        let destroy: CompleteDestructor = unsafe { core::mem::transmute(function) };
-        // SAFETY: the caller gives up the object.
-        unsafe { destroy(this) }
-    } else {
-        // SAFETY: this is the slot's type in that ABI.
-        let destroy: ScalarDeletingDestructor = unsafe { core::mem::transmute(function) };
-        // SAFETY: the caller gives up the object, and without flags it is not freed.
-        unsafe { destroy(this, 0) };
-    }
+    // SAFETY: the caller gives up the object, and without flags it is not freed.
+    unsafe { call_destructor(function, this, const { T::INFO.abi }, 0) }
 }
 
 /// Fails the build unless `ctor!` can give every byte of a `T` a value.

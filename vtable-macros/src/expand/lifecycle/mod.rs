@@ -70,20 +70,20 @@ fn quietness(model: &Model) -> Option<TokenStream> {
     let built = (flags.is_extern && has_no_constructor).then(|| {
         quote!(const IS_BUILT_QUIETLY: bool = true #(&& <#bases as #public::Class>::IS_BUILT_QUIETLY)*;)
     });
-    let destroyed = (has_no_body && allocation::is_known_to_cpp(model)).then(|| {
+    let destroyed = if flags.is_inert {
+        Some(quote!(
+            const IS_DESTROYED_QUIETLY: bool = true;
+        ))
+    } else if has_no_body && allocation::is_known_to_cpp(model) {
         let fields = quote!(#runtime::has_quiet_fields::<Self>(#own));
         let skips = (flags.is_extern && bases.len() == 1)
             .then(|| quote!(const SKIPS_DESTRUCTOR_LEVEL: bool = #fields;));
-        quote! {
+        Some(quote! {
             const IS_DESTROYED_QUIETLY: bool = #fields #(&& <#bases as #public::Class>::IS_DESTROYED_QUIETLY)*;
             #skips
-        }
-    });
-    let destroyed = match flags.is_inert {
-        true => Some(quote!(
-            const IS_DESTROYED_QUIETLY: bool = true;
-        )),
-        false => destroyed,
+        })
+    } else {
+        None
     };
     (!flags.is_broken).then(|| quote!(#built #destroyed))
 }
