@@ -32,14 +32,18 @@ select_target() {
     cl_flags=("--target=${target%-*}-msvc" -GS- -D_ACRTIMP= "-imsvc$runtime/include"
         -imsvc/usr/include/wine/wine/msvcrt -imsvc/usr/include/wine/wine/windows)
 
+    # With winedbg enabled a crashed program can exit 0. The rest are installers and desktop
+    # integration.
+    local disabled=winedbg.exe,winemenubuilder.exe,mscoree,mshtml
     if [[ $target == i686-* ]]; then
         export WINEARCH=win32 WINELOADER=/usr/lib/wine/wine
+        # Wine 8 reads out of bounds when it walks the stack of a program whose PDB has no frame
+        # data, so a panic's backtrace can crash. A double panic takes one whatever RUST_BACKTRACE says.
+        disabled+=,dbghelp
     else
         export WINEARCH=win64 WINELOADER=/usr/lib/wine/wine64
     fi
     export WINEPREFIX=$prefix/wine-$WINEARCH WINESERVER=/usr/lib/wine/wineserver64
     export WINEPATH=$runtime/bin WINEDEBUG=${WINEDEBUG:--all,err+module,err+virtual}
-    # With winedbg enabled a crashed program can exit 0. The rest are installers and desktop
-    # integration.
-    export WINEDLLOVERRIDES='winedbg.exe,winemenubuilder.exe,mscoree,mshtml=d'
+    export WINEDLLOVERRIDES=$disabled=d
 }
