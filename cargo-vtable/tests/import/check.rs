@@ -209,3 +209,16 @@ fn a_class_is_read_as_its_target_sees_it() {
     );
     assert_has(&project.refusal("a.h --check main.rs"), &["`Actor`: its size in C++ is 8"]);
 }
+
+#[test]
+fn a_file_that_is_not_rust_is_refused_at_its_fault() {
+    let project = Project::new(ACTOR);
+    for (source, place) in [
+        ("struct A {}\r\n\r\n  impl A {\r\n", "main.rs:3:10:"),
+        ("struct A {}\nconst É: &str = \"open;\n", "main.rs:2:17:"),
+        ("struct A { a: u8 )", "main.rs:1:18:"),
+    ] {
+        project.write("main.rs", source);
+        assert_has(&project.refusal("a.h --check main.rs"), &[place, "not valid Rust"]);
+    }
+}

@@ -4,7 +4,7 @@
 
 use super::tokens::{group, is_punct, name};
 use crate::error::{Error, Result};
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, LexError, LineColumn, TokenStream, TokenTree};
 use std::{collections::BTreeMap, fs, path::Path};
 use vtable_abi::Target;
 
@@ -39,8 +39,14 @@ pub type Attributes = BTreeMap<String, BTreeMap<String, String>>;
 /// Those that the file has on this target.
 pub fn classes(file: &Path, target: Target) -> Result<Vec<Class>> {
     let source = fs::read_to_string(file).map_err(Error::file("read", file))?;
-    let tokens =
-        source.parse().map_err(|_| Error::new(format!("{} is not valid Rust", file.display())))?;
+    let tokens = source.parse().map_err(|error: LexError| {
+        let LineColumn { line, column } = error.span().start();
+        Error::new(format!(
+            "{}:{line}:{}: not valid Rust: an unmatched bracket or quote, or a stray character",
+            file.display(),
+            column + 1
+        ))
+    })?;
     let tokens = super::cfg::configure(tokens, target).map_err(|condition| {
         Error::new(format!(
             "{}: a check cannot decide `cfg_attr({condition}, …)`; write the attribute without \
