@@ -1,4 +1,4 @@
-//! What a target cannot pass is a compile error there, and only there.
+//! What a target cannot pass or lay out is a compile error there, and only there.
 //!
 //! In `cases`, `//~ TARGET | TOKEN | TEXT` expects an error that starts at that token of its
 //! line and contains that text. `*` is every target.
@@ -87,6 +87,11 @@ fn a_type_with_a_destructor_or_without_a_size_is_refused_everywhere() {
 #[test]
 fn an_object_is_refused_only_where_it_cannot_be_built_in_place() {
     assert_errors_on_every_target("objects.rs");
+}
+
+#[test]
+fn a_disputed_primary_base_is_refused_where_clang_is_the_only_compiler() {
+    assert_errors_on_every_target("primary_bases.rs");
 }
 
 /// No standard library is installed for these targets, so this expands the one module that tells

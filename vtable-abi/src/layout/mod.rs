@@ -131,6 +131,13 @@ pub struct Metrics {
     ends_with_empty_object: bool,
 }
 
+impl Metrics {
+    /// Whether it takes no more room as a base than its vptr.
+    pub const fn is_only_vptr(&self) -> bool {
+        self.shape.has_vptr && self.base_size == self.shape.pointer_size
+    }
+}
+
 /// The parts of a class, which [`place`] gives their offsets.
 pub struct Parts<'p, 'a> {
     /// See [`Record::bases`].

@@ -1,11 +1,12 @@
 //! Itanium C++ ABI, sections 2.4 (primary bases) and 2.5.
 
-use super::{Member, Origin, Position, Role, Thunk, builder::Builder};
-use crate::{Abi, DESTRUCTOR, hierarchy::Key};
+use super::{Member, Origin, Position, Role, Thunk, VirtualBase, builder::Builder};
+use crate::{Abi, ClassId, DESTRUCTOR, hierarchy::Key};
 use alloc::{collections::BTreeMap, collections::BTreeSet, vec::Vec};
 
 pub(super) fn build(builder: &mut Builder<'_>) {
     builder.result.primary_base = choose_primary_base(builder);
+    builder.result.doubtful_primaries = doubtful_primaries(builder);
     share_virtual_bases(builder);
     let bases: Vec<usize> = builder.object.bases(0).collect();
     add_tables(builder, &bases, builder.result.primary_base);
@@ -24,6 +25,23 @@ fn choose_primary_base(builder: &Builder<'_>) -> Option<usize> {
         let is_taken = |base| (1..object.len()).any(|at| builder.primary_of(at) == Some(base));
         candidates.clone().find(|&base| !is_taken(base)).or_else(|| candidates.next())
     })
+}
+
+fn doubtful_primaries(builder: &Builder<'_>) -> Vec<(ClassId, bool)> {
+    let Builder { object, hierarchy, result, .. } = builder;
+    let mut doubtful = Vec::new();
+    if result.primary_base.is_some_and(|base| !object.is_virtual(base)) {
+        return doubtful;
+    }
+    for &VirtualBase { class, subobject, .. } in &result.virtual_bases {
+        if hierarchy.is_dynamic(class)
+            && !hierarchy.has_data(class)
+            && object.nonvirtual_part(subobject).any(|at| hierarchy.is_empty(object[at].class))
+        {
+            doubtful.push((class, is_nearly_empty(builder, subobject)));
+        }
+    }
+    doubtful
 }
 
 /// Whether everything outside its virtual bases fits in one vptr, at offset 0.

@@ -148,6 +148,10 @@ pub struct Tables {
     pub call_sites: Vec<Option<Position>>,
     /// The base that shares the class's vptr. In Itanium it may be virtual.
     pub primary_base: Option<usize>,
+    /// Itanium: the virtual bases that could be primary and have empty bases, each with whether it
+    /// is nearly empty. Clang goes by [size](crate::layout::Metrics::is_only_vptr) instead, and
+    /// may choose another primary base where the two differ.
+    pub doubtful_primaries: Vec<(ClassId, bool)>,
     /// Its virtual bases, in the order of their numbers.
     pub virtual_bases: Vec<VirtualBase>,
     /// Microsoft: one per vbptr.

@@ -3,9 +3,9 @@
 
 use crate::compare::{self, Outcome, same};
 use crate::model::Model;
-use crate::oracle::{Clang, Errors, Oracle};
+use crate::oracle::{Clang, Errors, Layout, Oracle};
 use crate::{disputes, program::Program};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::{self, Debug};
 use vtable_abi::tables::{Member, Thunk};
 use vtable_abi::{Abi, ClassId, Target};
@@ -94,7 +94,7 @@ pub fn program(
         ambiguities(&model, class, errors.get(&class)).map_err(differs)?;
         if errors.contains_key(&class) {
             remaining.remove(class, "refused by both: no unique final overrider");
-        } else if disputes::has_disputed_primary(&model, &layouts, class) {
+        } else if disputed_primary(&model, &layouts, class).map_err(differs)? {
             remaining.remove(class, "set aside: g++ and clang disagree on what is nearly empty");
         } else if disputes::separates_members(&model, &layouts[&program[class].qualified()], class)
         {
@@ -145,6 +145,23 @@ fn ambiguities(model: &Model<'_>, class: ClassId, errors: Option<&String>) -> Ou
         }
     }
     Ok(())
+}
+
+/// Whether clang's layouts show a dispute, which we must then see without them.
+fn disputed_primary(
+    model: &Model<'_>,
+    layouts: &HashMap<String, Layout>,
+    class: ClassId,
+) -> Result<bool, String> {
+    let mut doubtful = model.tables[class].doubtful_primaries.iter();
+    let ours =
+        doubtful.any(|&(base, by_text)| by_text != model.layouts[base].metrics.is_only_vptr());
+    same(
+        "has a disputed primary base",
+        ours,
+        disputes::has_disputed_primary(model, layouts, class),
+    )?;
+    Ok(ours)
 }
 
 /// Checks that clang cannot express a class that we refuse, and takes it out.

@@ -12,7 +12,7 @@ use crate::{
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use vtable_abi::{Abi, ClassId, tables::VirtualBase};
+use vtable_abi::{Abi, ClassId, Os, tables::VirtualBase};
 
 pub fn expand(model: &Model) -> TokenStream {
     let Model { runtime, class, .. } = model;
@@ -86,6 +86,7 @@ pub fn expand(model: &Model) -> TokenStream {
         .then(|| quote_spanned!(class.ident.span()=> #runtime::Probe::<Self>::DROP.refuse();));
     let base_count = class.bases.iter().filter(|base| !base.is_virtual).count();
     let (complete, gaps) = (complete(model, is_fixed), gaps(model));
+    let primary_checks = (model.target.os == Os::Apple).then(|| primary_checks(model));
     let member_types = class.data().map(|field| &field.ty).filter(|ty| !is_scalar(ty));
     let verify_now = (!class.is_template()).then(|| model.as_static(quote!(Self))).into_iter();
     quote! {
@@ -98,6 +99,7 @@ pub fn expand(model: &Model) -> TokenStream {
         #instance_plan
         #state_item
         #gaps
+        #primary_checks
         #[doc(hidden)]
         unsafe #header {
             #hidden_types
@@ -136,6 +138,25 @@ fn gaps(model: &Model) -> TokenStream {
         quote!(#[doc(hidden)] unsafe #header { type Bytes = #runtime::Bytes<{ __class::Shared::PLAN.gap(#index) }>; })
     });
     gaps.collect()
+}
+
+/// Refuses a class whose primary base clang may choose differently from the ABI's text, which we
+/// follow. A base that had the same choice has reported it.
+fn primary_checks(model: &Model) -> TokenStream {
+    let (own, tables) = (&model.class.ident, model.tables());
+    let is_new = |doubtful: &&_| {
+        !model.all_tables[..model.id].iter().any(|it| it.doubtful_primaries.contains(doubtful))
+    };
+    let checks = tables.doubtful_primaries.iter().filter(is_new).map(|&(class, is_nearly_empty)| {
+        let index = tables.virtual_bases.iter().position(|base| base.class == class);
+        let base = &model.ancestry[class].rust_name;
+        let message = format!("on Apple targets `{own}` cannot have the virtual base `{base}`, whose empty bases make clang depart from the ABI; give `{base}` a field, or `{own}` a non-virtual base with a virtual method");
+        let metrics = quote!(__class::Shared::RECORD.virtual_bases[#index].base.record.metrics);
+        let check = quote!(::core::assert!(#metrics.is_only_vptr() == #is_nearly_empty, #message));
+        let check = located(check, own.span());
+        quote!(const _: () = #check;)
+    });
+    checks.collect()
 }
 
 /// A `VirtualBase` for each. An indirect one is copied from the first direct base that has it.
