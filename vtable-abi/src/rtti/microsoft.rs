@@ -26,6 +26,12 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     let occurrences = object.occurrences();
     let own = |suffix: &str| request.label_of(class, suffix);
     let mut records = Vec::new();
+    // A virtual base that stands for the whole object must not offer a class that is ambiguous there.
+    let mut narrowed = BTreeSet::new();
+    let has_twin_outside = |root: usize| {
+        let inside = hierarchy.object(object[root].class).occurrences();
+        inside.iter().zip(&occurrences).any(|(inside, all)| (1..*all).contains(inside))
+    };
 
     let mut locator = |level: usize, table: &Table, is_detached: bool| {
         let (label, subobject) =
@@ -42,7 +48,13 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
         let top = if is_detached { root } else { level };
         let mut data = vec![int(is_relative.into()), offset(subobject, top), vtordisp];
         let of = |at: usize, suffix| request.reference(request.label_of(object[at].class, suffix));
-        data.extend([of(level, "type"), of(top, "hierarchy")]);
+        let bases = if is_detached && has_twin_outside(root) {
+            narrowed.insert(root);
+            request.reference(request.hierarchy_label(root, "hierarchy"))
+        } else {
+            of(top, "hierarchy")
+        };
+        data.extend([of(level, "type"), bases]);
         data.extend(is_relative.then(|| request.reference(label.clone())));
         records.push(unique(label.clone(), data));
         label
@@ -53,40 +65,10 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     };
     let group_records = request.groups.iter().map(of_group).collect();
 
-    let mut list = Vec::new();
-    list_bases(&object, 0, &mut list);
-    let is_multiple = object.iter().any(|subobject| hierarchy[subobject.class].bases.len() > 1);
-    let attributes = usize::from(is_multiple) * MULTIPLE_INHERITANCE
-        + usize::from(is_multiple && !tables.virtual_bases.is_empty()) * VIRTUAL_INHERITANCE
-        + usize::from(has_repeated_base(&object)) * HAS_AMBIGUOUS_BASE;
-    records.push(unique(
-        own("hierarchy"),
-        vec![int(0), int(attributes), int(list.len()), request.reference(own("bases"))],
-    ));
-
-    let descriptor =
-        |&(subobject, below): &(usize, usize)| own(&format!("base{subobject}_{below}"));
-    let references = list.iter().map(|entry| request.reference(descriptor(entry)));
-    records.push(unique(own("bases"), references.chain([int(0)]).collect()));
-    for entry @ (subobject, below) in BTreeSet::from_iter(list) {
-        let Subobject { class: base, root, .. } = object[subobject];
-        let (vbptr, in_vbtable) = match tables.virtual_base(root) {
-            Some(base) => (Number::Vbptr, base.entry as i64 * VBTABLE_ENTRY_SIZE),
-            None => (Number::Fixed(-1), 0),
-        };
-        let attributes = HAS_HIERARCHY
-            + usize::from(occurrences[base] > 1) * AMBIGUOUS_BASE
-            + usize::from(object.is_virtual(subobject)) * VIRTUAL_BASE;
-        let data = vec![
-            request.reference(request.label_of(base, "type")),
-            int(below),
-            offset(subobject, root),
-            Datum::Int(vbptr),
-            Datum::Int(Number::Fixed(in_vbtable)),
-            int(attributes),
-            request.reference(request.label_of(base, "hierarchy")),
-        ];
-        records.push(unique(descriptor(&entry), data));
+    records.extend(request.hierarchy_records(&object, 0, &|_| true));
+    let is_unique = |at: usize| !object.is_virtual(at) && occurrences[object[at].class] == 1;
+    for root in narrowed {
+        records.extend(request.hierarchy_records(&object, root, &is_unique));
     }
 
     // `type_info::name` caches its result in the second word.
@@ -104,20 +86,79 @@ fn offset(subobject: usize, from: usize) -> Datum {
     Datum::Int(Number::Offset { subobject, from, shift: 0, flags: 0 })
 }
 
-/// Appends a subobject and its bases, depth first, each with the number of entries below it.
-fn list_bases(object: &Object<'_>, subobject: usize, list: &mut Vec<(usize, usize)>) {
+/// Appends a subobject and its wanted bases, depth first, each with the number of entries below it.
+fn list_bases(
+    object: &Object<'_>,
+    subobject: usize,
+    is_wanted: &dyn Fn(usize) -> bool,
+    list: &mut Vec<(usize, usize)>,
+) {
     let index = list.len();
     if index >= MAX_REPEATING_LIST && list.iter().any(|&(listed, _)| listed == subobject) {
         return;
     }
     list.push((subobject, 0));
-    for base in object.bases(subobject) {
-        list_bases(object, base, list);
+    for base in object.bases(subobject).filter(|&base| is_wanted(base)) {
+        list_bases(object, base, is_wanted, list);
     }
     list[index].1 = list.len() - index - 1;
 }
 
 impl Request<'_> {
+    /// The records that describe `top`, the class or a virtual base, with its wanted bases.
+    fn hierarchy_records(
+        &self,
+        object: &Object<'_>,
+        top: usize,
+        is_wanted: &dyn Fn(usize) -> bool,
+    ) -> Vec<Record> {
+        let Request { hierarchy, tables, .. } = self;
+        let (own, occurrences) =
+            (|suffix: &str| self.hierarchy_label(top, suffix), object.occurrences());
+        let mut list = Vec::new();
+        list_bases(object, top, is_wanted, &mut list);
+        let is_multiple = object.iter().any(|subobject| hierarchy[subobject.class].bases.len() > 1);
+        let attributes = usize::from(is_multiple) * MULTIPLE_INHERITANCE
+            + usize::from(is_multiple && !tables.virtual_bases.is_empty()) * VIRTUAL_INHERITANCE
+            + usize::from(has_repeated_base(object)) * HAS_AMBIGUOUS_BASE;
+        let head = vec![int(0), int(attributes), int(list.len()), self.reference(own("bases"))];
+        let mut records = vec![unique(own("hierarchy"), head)];
+
+        let descriptor =
+            |&(subobject, below): &(usize, usize)| own(&format!("base{subobject}_{below}"));
+        let references = list.iter().map(|entry| self.reference(descriptor(entry)));
+        records.push(unique(own("bases"), references.chain([int(0)]).collect()));
+        for entry @ (subobject, below) in BTreeSet::from_iter(list) {
+            let Subobject { class: base, root, .. } = object[subobject];
+            let shared = tables.virtual_base(root).filter(|_| root != top);
+            let (vbptr, in_vbtable) = match shared {
+                Some(base) => (Number::Vbptr, base.entry as i64 * VBTABLE_ENTRY_SIZE),
+                None => (Number::Fixed(-1), 0),
+            };
+            let attributes = HAS_HIERARCHY
+                + usize::from(occurrences[base] > 1) * AMBIGUOUS_BASE
+                + usize::from(shared.is_some() && subobject == root) * VIRTUAL_BASE;
+            let data = vec![
+                self.reference(self.label_of(base, "type")),
+                int(below),
+                offset(subobject, root),
+                Datum::Int(vbptr),
+                Datum::Int(Number::Fixed(in_vbtable)),
+                int(attributes),
+                self.reference(self.label_of(base, "hierarchy")),
+            ];
+            records.push(unique(descriptor(&entry), data));
+        }
+        records
+    }
+
+    fn hierarchy_label(&self, top: usize, suffix: &str) -> String {
+        match top {
+            0 => self.label_of(self.class, suffix),
+            _ => self.label_of(self.class, &format!("part{top}_{suffix}")),
+        }
+    }
+
     fn label_of(&self, class: ClassId, suffix: &str) -> String {
         format!("{}_{suffix}", (self.label)(class))
     }
