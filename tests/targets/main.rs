@@ -94,6 +94,11 @@ fn a_disputed_primary_base_is_refused_where_clang_is_the_only_compiler() {
     assert_errors_on_every_target("primary_bases.rs");
 }
 
+#[test]
+fn a_covariant_slot_is_refused_where_clang_would_misnumber_it() {
+    assert_errors_on_every_target("covariant_slots.rs");
+}
+
 /// No standard library is installed for these targets, so this expands the one module that tells
 /// targets apart, without `core`.
 #[test]

@@ -23,10 +23,12 @@ classes! {
     Staggered { #[base] both: Both } staggered;
     Widened { #[base] wide: Wide } widened;
     Filled { #[base] both: Both, field: u8 } filled;
+    Hollow { none: [u8; 0] } hollow;
 
     OverPlain { #[base(virtual)] plain: Plain };
     OverFilled { #[base(virtual)] filled: Filled };
     BesidePlain { #[base] plain: Plain, #[base(virtual)] widened: Widened };
+    AfterPlain { #[base(virtual)] plain: Plain, #[base(virtual)] a: Staggered, #[base(virtual)] b: Widened };
 }
 
 #[class]
@@ -38,6 +40,11 @@ impl OverStaggered {}
 pub struct OverWidened { #[base(virtual)] widened: Widened } //~ aarch64-apple-darwin | OverWidened | give `Widened` a field //~ x86_64-apple-darwin | OverWidened | give `Widened` a field
 #[methods]
 impl OverWidened {}
+
+#[class]
+pub struct OverHollow { #[base(virtual)] hollow: Hollow } //~ aarch64-apple-darwin | OverHollow | give `Hollow` a field //~ x86_64-apple-darwin | OverHollow | give `Hollow` a field
+#[methods]
+impl OverHollow {}
 
 // The base has reported it.
 classes! { Heir { #[base(virtual)] base: OverStaggered }; }

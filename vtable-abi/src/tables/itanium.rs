@@ -1,12 +1,12 @@
 //! Itanium C++ ABI, sections 2.4 (primary bases) and 2.5.
 
-use super::{Member, Origin, Position, Role, Thunk, VirtualBase, builder::Builder};
+use super::{Member, Origin, Position, Role, Thunk, builder::Builder};
 use crate::{Abi, ClassId, DESTRUCTOR, hierarchy::Key};
 use alloc::{collections::BTreeMap, collections::BTreeSet, vec::Vec};
 
 pub(super) fn build(builder: &mut Builder<'_>) {
     builder.result.primary_base = choose_primary_base(builder);
-    builder.result.doubtful_primaries = doubtful_primaries(builder);
+    builder.result.primary_candidates = primary_candidates(builder);
     share_virtual_bases(builder);
     let bases: Vec<usize> = builder.object.bases(0).collect();
     add_tables(builder, &bases, builder.result.primary_base);
@@ -22,26 +22,24 @@ fn choose_primary_base(builder: &Builder<'_>) -> Option<usize> {
     nonvirtual.find(|&base| hierarchy.is_dynamic(object[base].class)).or_else(|| {
         let virtual_bases = builder.result.virtual_bases.iter().map(|base| base.subobject);
         let mut candidates = virtual_bases.filter(|&base| is_nearly_empty(builder, base));
-        let is_taken = |base| (1..object.len()).any(|at| builder.primary_of(at) == Some(base));
-        candidates.clone().find(|&base| !is_taken(base)).or_else(|| candidates.next())
+        candidates.clone().find(|&base| !is_taken(builder, base)).or_else(|| candidates.next())
     })
 }
 
-fn doubtful_primaries(builder: &Builder<'_>) -> Vec<(ClassId, bool)> {
+fn is_taken(builder: &Builder<'_>, base: usize) -> bool {
+    (1..builder.object.len()).any(|at| builder.primary_of(at) == Some(base))
+}
+
+fn primary_candidates(builder: &Builder<'_>) -> Vec<(ClassId, bool)> {
     let Builder { object, hierarchy, result, .. } = builder;
-    let mut doubtful = Vec::new();
-    if result.primary_base.is_some_and(|base| !object.is_virtual(base)) {
-        return doubtful;
-    }
-    for &VirtualBase { class, subobject, .. } in &result.virtual_bases {
-        if hierarchy.is_dynamic(class)
-            && !hierarchy.has_data(class)
-            && object.nonvirtual_part(subobject).any(|at| hierarchy.is_empty(object[at].class))
-        {
-            doubtful.push((class, is_nearly_empty(builder, subobject)));
-        }
-    }
-    doubtful
+    let last = match result.primary_base {
+        Some(base) if !object.is_virtual(base) => return Vec::new(),
+        Some(base) if !is_taken(builder, base) => base,
+        _ => object.len(),
+    };
+    let considered = result.virtual_bases.iter().take_while(|base| base.subobject <= last);
+    let dynamic = considered.filter(|base| hierarchy.is_dynamic(base.class));
+    dynamic.map(|base| (base.class, is_nearly_empty(builder, base.subobject))).collect()
 }
 
 /// Whether everything outside its virtual bases fits in one vptr, at offset 0.

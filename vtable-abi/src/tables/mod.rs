@@ -3,11 +3,13 @@
 mod builder;
 mod construction;
 mod itanium;
+mod lost_slots;
 mod microsoft;
 mod overriders;
 mod thunks;
 
 pub use construction::{Construction, Group, VttEntry, add_detached, construction};
+pub use lost_slots::{LostSlot, lost_slots};
 pub use thunks::thunks;
 
 use crate::{Abi, ClassId, Hierarchy};
@@ -148,10 +150,10 @@ pub struct Tables {
     pub call_sites: Vec<Option<Position>>,
     /// The base that shares the class's vptr. In Itanium it may be virtual.
     pub primary_base: Option<usize>,
-    /// Itanium: the virtual bases that could be primary and have empty bases, each with whether it
+    /// Itanium: the virtual bases that were considered for the primary base, each with whether it
     /// is nearly empty. Clang goes by [size](crate::layout::Metrics::is_only_vptr) instead, and
     /// may choose another primary base where the two differ.
-    pub doubtful_primaries: Vec<(ClassId, bool)>,
+    pub primary_candidates: Vec<(ClassId, bool)>,
     /// Its virtual bases, in the order of their numbers.
     pub virtual_bases: Vec<VirtualBase>,
     /// Microsoft: one per vbptr.

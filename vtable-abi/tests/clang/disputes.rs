@@ -7,8 +7,8 @@ use crate::program::{Type, field_name};
 use std::collections::{HashMap, HashSet};
 use vtable_abi::{Abi, ClassId};
 
-/// Whether the class may take for its primary base one that is nearly empty for only one of clang
-/// and the ABI's text. Clang goes by size. The text, g++ and we ask that every empty base be at
+/// Whether the choice of the class's primary base meets one that is nearly empty for only one of
+/// clang and the ABI's text. Clang goes by size. The text, g++ and we ask that every empty base be at
 /// offset 0, however large it is.
 pub fn has_disputed_primary(
     model: &Model<'_>,
@@ -16,21 +16,17 @@ pub fn has_disputed_primary(
     class: ClassId,
 ) -> bool {
     let Model { program, hierarchy, target, .. } = model;
-    let is_disputed = |&base: &ClassId| {
+    let is_disputed = |base: ClassId| {
         let (layout, object) = (&layouts[&program[base].qualified()], hierarchy.object(base));
         let paths = paths(model, base);
         let by_text = object.nonvirtual_part(0).all(|at| {
             program[object[at].class].fields.is_empty()
                 && (at == 0 || layout.offsets[&paths[at]] == 0)
         });
-        hierarchy.is_dynamic(base) && by_text != (layout.base_size == target.pointer_size())
+        by_text != (layout.base_size == target.pointer_size())
     };
-    target.abi == Abi::Itanium
-        && program[class]
-            .bases
-            .iter()
-            .all(|base| base.is_virtual || !hierarchy.is_dynamic(base.class))
-        && hierarchy.virtual_bases(class).iter().any(is_disputed)
+    let mut candidates = model.tables[class].primary_candidates.iter();
+    candidates.any(|&(base, _)| is_disputed(base))
 }
 
 /// Whether clang has moved a Microsoft member away from an empty object at the very end of the
@@ -72,13 +68,15 @@ pub fn tables_by_address<'a>(
     tables
 }
 
-/// Whether one of clang's Microsoft tables lacks a covariant slot that the same table has in a
+/// The numbers of clang's Microsoft tables that lack a covariant slot which the same table has in a
 /// direct base. Clang builds each table along one path, and may pick one that misses the slot.
-pub fn loses_a_slot(model: &Model<'_>, clang: &Oracle, class: ClassId) -> bool {
-    let own: HashMap<_, _> = tables_by_address(model, clang, class).into_iter().collect();
-    inherited_tables(model, clang, class).iter().any(|(subobject, table)| {
-        own.get(subobject).is_some_and(|derived| {
-            let (old, new) = (signatures(table), signatures(derived));
+pub fn tables_that_lose_a_slot(model: &Model<'_>, clang: &Oracle, class: ClassId) -> Vec<usize> {
+    let (own, inherited) =
+        (tables_by_address(model, clang, class), inherited_tables(model, clang, class));
+    let loses = |&number: &usize| {
+        let (subobject, new) = (own[number].0, signatures(own[number].1));
+        inherited.iter().filter(|(at, _)| *at == subobject).any(|(_, table)| {
+            let old = signatures(table);
             // An override adds a slot wherever its method has a covariant one.
             let lacks_own = |&(key, result): &(&str, Option<_>)| {
                 result.is_some()
@@ -87,7 +85,8 @@ pub fn loses_a_slot(model: &Model<'_>, clang: &Oracle, class: ClassId) -> bool {
             };
             !new.starts_with(&old) || old.iter().any(lacks_own)
         })
-    })
+    };
+    (0..own.len()).filter(loses).collect()
 }
 
 /// Whether, of any two versions that the direct bases have of one table, one extends the other.

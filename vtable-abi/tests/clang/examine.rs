@@ -153,9 +153,9 @@ fn disputed_primary(
     layouts: &HashMap<String, Layout>,
     class: ClassId,
 ) -> Result<bool, String> {
-    let mut doubtful = model.tables[class].doubtful_primaries.iter();
+    let mut candidates = model.tables[class].primary_candidates.iter();
     let ours =
-        doubtful.any(|&(base, by_text)| by_text != model.layouts[base].metrics.is_only_vptr());
+        candidates.any(|&(base, by_text)| by_text != model.layouts[base].metrics.is_only_vptr());
     same(
         "has a disputed primary base",
         ours,
@@ -178,7 +178,7 @@ fn conflict(
         Err(errors) => {
             expect_only(&errors, CONFLICT).map(|()| "refused by both: covariant diamond")?
         }
-        Ok(oracle) if disputes::loses_a_slot(model, &oracle, class) => {
+        Ok(oracle) if !disputes::tables_that_lose_a_slot(model, &oracle, class).is_empty() => {
             "refused by us: covariant diamond that clang miscompiles"
         }
         Ok(_) if has_twin_slots(model, class) => {
@@ -231,20 +231,28 @@ fn needless_refusal(
     Ok(())
 }
 
-/// Takes out a class whose bases agree on a table that clang then fails to extend.
+/// Takes out a class whose bases agree on a table that clang then fails to extend. We must
+/// refuse it if, and only if, that moves a slot of its own.
 fn set_aside_lost_slot(
     model: &Model<'_>,
     oracle: &Oracle,
     class: ClassId,
     remaining: &mut Remaining<'_>,
 ) -> Result<(), Failure> {
-    if model.target.abi == Abi::Microsoft
-        && remaining.classes.contains(&class)
-        && disputes::loses_a_slot(model, oracle, class)
-    {
-        if !disputes::bases_agree(model, oracle, class) {
-            return Err(Failure::Differs(class, "we accept bases that disagree on a table".into()));
-        }
+    if model.target.abi != Abi::Microsoft || !remaining.classes.contains(&class) {
+        return Ok(());
+    }
+    let differs = |difference| Failure::Differs(class, difference);
+    let lossy = disputes::tables_that_lose_a_slot(model, oracle, class);
+    if !lossy.is_empty() && !disputes::bases_agree(model, oracle, class) {
+        return Err(differs("we accept bases that disagree on a table".into()));
+    }
+    let is_shifted = lossy.iter().any(|&table| model.adds_covariant_slot(class, table));
+    same("has a slot after one that clang loses", model.follows_a_lost_slot(class), is_shifted)
+        .map_err(differs)?;
+    if is_shifted {
+        remaining.remove(class, "refused by us: a slot after one that clang loses");
+    } else if !lossy.is_empty() {
         remaining.remove(class, "set aside: clang loses a base's covariant slot");
     }
     Ok(())

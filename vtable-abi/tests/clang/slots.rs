@@ -63,6 +63,26 @@ impl<'a> Model<'a> {
             conflicts.iter().any(|&(left, right)| view.exists(left) && view.exists(right))
         }
     }
+
+    pub fn adds_covariant_slot(&self, class: ClassId, table: usize) -> bool {
+        let view = self.view(class, None);
+        view.tables[table].slots.iter().enumerate().any(|(slot, it)| {
+            it.merges_with.is_some()
+                && it.declared.subobject == 0
+                && view.exists(Position { table, slot })
+        })
+    }
+
+    /// Whether we expect clang to number a slot of the class differently.
+    pub fn follows_a_lost_slot(&self, class: ClassId) -> bool {
+        let view = self.view(class, None);
+        (0..view.tables.len()).any(|table| {
+            let exists = |&slot: &usize| view.exists(Position { table, slot });
+            let mut lost = tables::lost_slots(&view.object, &view.tables[table]).into_iter();
+            lost.any(|it| exists(&it.slot) && it.is_lost_alone != it.reversed_by.iter().any(exists))
+                && self.adds_covariant_slot(class, table)
+        })
+    }
 }
 
 fn unless_zero(number: i64) -> Vec<i64> {

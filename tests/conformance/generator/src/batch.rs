@@ -12,12 +12,13 @@ use std::{
 };
 
 /// Errors with which a compiler may refuse valid C++, and the reason to count them under.
-const REFUSALS: [(&str, &str); 2] = [
+const REFUSALS: [(&str, &str); 3] = [
     ("introduced via covariant thunks", "clang-cl refuses a covariant diamond"),
     (
         "the Microsoft ABI cannot give one virtual base the covariant results",
         "we refuse a covariant diamond that clang-cl accepts",
     ),
+    ("clang-cl loses the covariant slot of", "we refuse a slot after one that clang-cl loses"),
 ];
 
 #[derive(Clone)]

@@ -144,13 +144,13 @@ fn gaps(model: &Model) -> TokenStream {
 /// follow. A base that had the same choice has reported it.
 fn primary_checks(model: &Model) -> TokenStream {
     let (own, tables) = (&model.class.ident, model.tables());
-    let is_new = |doubtful: &&_| {
-        !model.all_tables[..model.id].iter().any(|it| it.doubtful_primaries.contains(doubtful))
+    let is_new = |candidate: &&_| {
+        !model.all_tables[..model.id].iter().any(|it| it.primary_candidates.contains(candidate))
     };
-    let checks = tables.doubtful_primaries.iter().filter(is_new).map(|&(class, is_nearly_empty)| {
+    let checks = tables.primary_candidates.iter().filter(is_new).map(|&(class, is_nearly_empty)| {
         let index = tables.virtual_bases.iter().position(|base| base.class == class);
         let base = &model.ancestry[class].rust_name;
-        let message = format!("on Apple targets `{own}` cannot have the virtual base `{base}`, whose empty bases make clang depart from the ABI; give `{base}` a field, or `{own}` a non-virtual base with a virtual method");
+        let message = format!("on Apple targets `{own}` cannot have the virtual base `{base}`, whose empty bases or fields make clang depart from the ABI; give `{base}` a field that takes room, or `{own}` a non-virtual base with a virtual method, in both languages");
         let metrics = quote!(__class::Shared::RECORD.virtual_bases[#index].base.record.metrics);
         let check = quote!(::core::assert!(#metrics.is_only_vptr() == #is_nearly_empty, #message));
         let check = located(check, own.span());

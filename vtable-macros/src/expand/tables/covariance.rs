@@ -10,7 +10,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use syn::{Lifetime, Type};
-use vtable_abi::tables::{Member, Position};
+use vtable_abi::{
+    Abi,
+    tables::{LostSlot, Member, Position, lost_slots},
+};
 
 /// Numbers the words of a class, given an expression for its `EXTRAS`.
 pub struct Numbering<'a> {
@@ -191,21 +194,61 @@ fn extras(model: &Model) -> Option<TokenStream> {
         let (word, is_needed) = (words.word(position), is_needed(model, position));
         quote!(#runtime::Extra { word: #word, merges_with: #merges_with, is_needed: #is_needed })
     });
-    let conflicts = model.tables().conflicts.iter().map(|&(first, second)| {
-        let [one, other] = [first, second].map(|it| {
-            let Member { class, method, .. } = model.tables().tables[it.table].slots[it.slot].declared;
-            format!("`{}::{}`", model.ancestry[class].name, model.ancestry.method(class, method).key)
-        });
-        let message = format!("the Microsoft ABI cannot give one virtual base the covariant results of both {one} and {other}; make one of them return the base's type");
-        let (first, second) = (words.extra(first), words.extra(second));
-        let check = quote!(::core::assert!(!(__class::Shared::EXTRAS[#first].is_needed && __class::Shared::EXTRAS[#second].is_needed), "{}", #message));
-        located(check, model.class.ident.span())
-    });
-    let conflicts: Vec<_> = conflicts.collect();
+    let checks = conflict_checks(model).chain(lost_slot_checks(model));
     Some(quote! {
         impl __class::Shared {
             const EXTRAS: &'static [#runtime::Extra] = &[#(#extras),*];
         }
-        const _: () = { #(#conflicts;)* };
+        const _: () = { #(#checks)* };
     })
+}
+
+fn exists(model: &Model, position: Position) -> TokenStream {
+    let extra = model.words.extra(position);
+    quote!(__class::Shared::EXTRAS[#extra].is_needed)
+}
+
+/// The method that a slot is for, as a message names it.
+fn declarer(model: &Model, Position { table, slot }: Position) -> String {
+    let Member { class, method, .. } = model.tables().tables[table].slots[slot].declared;
+    format!("`{}::{}`", model.ancestry[class].name, model.ancestry.method(class, method).key)
+}
+
+fn refuse_if(model: &Model, condition: &TokenStream, message: &str) -> TokenStream {
+    located(quote!(::core::assert!(!#condition, "{}", #message);), model.class.ident.span())
+}
+
+fn conflict_checks(model: &Model) -> impl Iterator<Item = TokenStream> {
+    model.tables().conflicts.iter().map(|&(first, second)| {
+        let [one, other] = [first, second].map(|it| declarer(model, it));
+        let message = format!("the Microsoft ABI cannot give one virtual base the covariant results of both {one} and {other}; make one of them return the base's type");
+        let [first, second] = [first, second].map(|it| exists(model, it));
+        refuse_if(model, &quote!((#first && #second)), &message)
+    })
+}
+
+/// Refuses a class that C++ knows if clang-cl would give an override of it another slot. Its table
+/// then fails to extend that of a base, so there is nothing right to match.
+fn lost_slot_checks(model: &Model) -> Vec<TokenStream> {
+    let is_named = model.ancestry.hierarchy[model.id].name.private.is_none();
+    let (object, mut checks) = (model.object(), Vec::new());
+    if model.target.abi != Abi::Microsoft || !is_named {
+        return checks;
+    }
+    for (table, content) in model.tables().tables.iter().enumerate() {
+        let is_own =
+            |it: &&Position| it.table == table && content.slots[it.slot].declared.subobject == 0;
+        let own: Vec<_> =
+            model.words.extras.iter().filter(is_own).map(|&it| exists(model, it)).collect();
+        let lost = if own.is_empty() { Vec::new() } else { lost_slots(&object, content) };
+        let asserts = lost.iter().map(|LostSlot { slot, is_lost_alone, reversed_by }| {
+            let at = |&slot: &usize| Position { table, slot };
+            let method = declarer(model, at(slot));
+            let message = format!("clang-cl loses the covariant slot of {method} in this class, and misnumbers those after it; wherever several bases lead to the shared one, list first the one that has that method, in both languages");
+            let (slot, others) = (exists(model, at(slot)), reversed_by.iter().map(|it| exists(model, at(it))));
+            refuse_if(model, &quote!((#slot && #is_lost_alone != (false #(|| #others)*))), &message)
+        });
+        checks.extend(lost.first().map(|_| quote!(if #(#own)||* { #(#asserts)* })));
+    }
+    checks
 }
