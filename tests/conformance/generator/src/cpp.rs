@@ -25,6 +25,17 @@ pub fn source(family: &Family, namespace: &str) -> String {
     text.finish()
 }
 
+/// A program that prints the size of each class.
+pub fn sizes(family: &Family) -> String {
+    let mut text = Text::default();
+    text.line("#include <stdio.h>\n#include \"driver.h\"");
+    family.ids().for_each(|id| declare(&mut text, family, id, "sizes"));
+    text.open("int main() {");
+    family.ids().for_each(|id| text.line(format!("printf(\"%zu \", sizeof(C{id}));")));
+    text.close("}");
+    text.finish()
+}
+
 fn edition(text: &mut Text, family: &Family, namespace: &str, defines_all: bool) {
     text.line(format!("namespace {namespace} {{"));
     for id in family.ids() {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod cpp;
+mod dispute;
 mod generate;
 mod rust;
 mod shrink;
@@ -27,6 +28,8 @@ const BATCH: usize = 40;
 
 struct Options {
     toolchain: Toolchain,
+    /// The C++ compilers of the target, if it has several.
+    compilers: Vec<String>,
     seed: u64,
     classes: usize,
     file: Option<PathBuf>,
@@ -45,6 +48,7 @@ fn options() -> Result<Options, Box<dyn Error>> {
             is_release: arguments.contains("--release"),
             folder: std::path::absolute(arguments.value_from_str::<_, PathBuf>("--folder")?)?,
         },
+        compilers: arguments.values_from_str("--compiler")?,
         seed: arguments.opt_value_from_str("--seed")?.unwrap_or(0),
         classes: arguments.opt_value_from_str("--classes")?.unwrap_or(100),
         file: arguments.opt_value_from_str("--file")?,
@@ -134,6 +138,15 @@ fn run(options: &Options) -> Result<bool, Box<dyn Error>> {
                     totals.add(counts);
                 }
                 Verdict::Refused(reason) => *totals.refused.entry(reason).or_default() += 1,
+                Verdict::Failed(Failure { class: Some(_), .. })
+                    if dispute::is_disputed(
+                        &families[at],
+                        &options.compilers,
+                        &options.toolchain.folder,
+                    )? =>
+                {
+                    *totals.refused.entry(dispute::REASON).or_default() += 1;
+                }
                 Verdict::Failed(failure) => {
                     print_failure(&origins[at], &failure, &families[at]);
                     if !options.keep_going {

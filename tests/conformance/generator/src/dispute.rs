@@ -1,0 +1,32 @@
+//! Finds the families that the C++ compilers lay out differently, so that we cannot match them all.
+
+use crate::cpp;
+use conformance_harness::family::Family;
+use std::{collections::BTreeSet, error::Error, fs, path::Path, process::Command};
+
+pub const REASON: &str = "g++ and clang give a class different sizes";
+
+const INCLUDE: &str = concat!("-I", env!("CARGO_MANIFEST_DIR"), "/../program/cpp");
+
+pub fn is_disputed(
+    family: &Family,
+    compilers: &[String],
+    folder: &Path,
+) -> Result<bool, Box<dyn Error>> {
+    let (source, program) = (folder.join("sizes.cpp"), folder.join("sizes"));
+    fs::write(&source, cpp::sizes(family))?;
+    let mut answers = BTreeSet::new();
+    for compiler in compilers {
+        output(Command::new(compiler).args(["-w", INCLUDE, "-o"]).arg(&program).arg(&source))?;
+        answers.insert(output(&mut Command::new(&program))?);
+    }
+    Ok(answers.len() > 1)
+}
+
+fn output(command: &mut Command) -> Result<Vec<u8>, String> {
+    let output = command.output().map_err(|error| format!("{command:?}: {error}"))?;
+    match output.status.success() {
+        true => Ok(output.stdout),
+        false => Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr))),
+    }
+}
