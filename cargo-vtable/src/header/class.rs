@@ -4,7 +4,7 @@ use vtable_abi::names::{MemberName, Signature, Type};
 
 use super::description::Line;
 use super::plan::{Definition, field_type};
-use super::print::{Printer, identifier, last};
+use super::print::{Printer, data_identifier, identifier, last};
 
 const INDENT: &str = "    ";
 
@@ -90,7 +90,7 @@ impl Writer<'_> {
     }
 
     fn method(&mut self, line: &Line, signature: &Signature) {
-        let names = line.all("parameter").map(identifier);
+        let names = line.all("parameter").map(data_identifier);
         let parameters = signature.parameters.iter().zip(names);
         let mut parameters: Vec<_> =
             parameters.map(|(ty, name)| self.out.declare(ty, &name)).collect();

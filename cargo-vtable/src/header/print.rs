@@ -104,6 +104,13 @@ pub fn identifier(name: &str) -> String {
     if is_keyword(name) { format!("{name}_") } else { name.into() }
 }
 
+/// The same for a name that is in no symbol, and so can also avoid the usual macros.
+pub fn data_identifier(name: &str) -> String {
+    const MACROS: [&str; 10] =
+        ["NULL", "EOF", "WEOF", "errno", "stdin", "stdout", "stderr", "unix", "linux", "i386"];
+    if MACROS.contains(&name) { format!("{name}_") } else { identifier(name) }
+}
+
 impl Printer {
     pub fn line(&mut self, line: impl AsRef<str>) {
         self.text += line.as_ref();
@@ -206,7 +213,7 @@ impl Printer {
                 ..0 if !is_signed => format!("{}u", value as u64),
                 _ => value.to_string(),
             };
-            self.line(format!("    {} = {value},", identifier(variant.text("name"))));
+            self.line(format!("    {} = {value},", data_identifier(variant.text("name"))));
         }
         self.line("};\n");
     }
@@ -260,7 +267,7 @@ impl<'a> Definition<'a> {
     pub fn field_names(&self) -> Vec<String> {
         let (class, mut names) = (&last(&self.description.name).identifier, Vec::new());
         for (line, _) in self.fields() {
-            let mut name = identifier(line.text("name"));
+            let mut name = data_identifier(line.text("name"));
             while self.method_names.contains(&*name) || names.contains(&name) || name == *class {
                 name.push('_');
             }

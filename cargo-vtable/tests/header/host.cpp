@@ -46,6 +46,7 @@ extern "C" int run(const char* argument) {
     CHECK(geo::Shape::description_length(*shape) == strlen("shape of area 9.5"));
     CHECK(shape->scale(1) == 2 && shape->scale(Point{2, 1}, geo::Flags{8}).x == 16);
     CHECK(shape->measure(bounds, nullptr) == geo::Style::Solid);
+    static_assert(int(geo::Style::NULL_) == 8);
     CHECK(!strcmp(named->name(), "square"));
     CHECK(geo::Square(*dynamic_cast<geo::Square*>(named)).area() == 9);
     CHECK(shapes_side(*named) == 3);

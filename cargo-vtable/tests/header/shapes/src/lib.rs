@@ -37,6 +37,7 @@ pub enum Style {
     /// Not drawn.
     Hidden = -1,
     Solid = 7,
+    NULL = 8,
 }
 
 #[derive(CppType, Clone, Copy)]
@@ -178,8 +179,8 @@ impl Stack {
     #[virt]
     fn drop(&self) {}
     #[virt]
-    pub fn delete(&self, _names: Option<&Vec<String>>, count: Real) -> Real {
-        self.top.y + count
+    pub fn delete(&self, _names: Option<&Vec<String>>, unix: Real) -> Real {
+        self.top.y + unix
     }
 }
 
