@@ -99,10 +99,10 @@ impl Import {
         self
     }
 
-    /// Checks the hand-written `extern` classes in a Rust file, instead of importing any.
+    /// Checks the named `extern` classes and `CppType`s in a Rust file, instead of importing any.
     ///
-    /// A missing base or virtual method is an error. The output asserts sizes, offsets and slots,
-    /// and is meant to be included at the end of that file.
+    /// A missing member or a wrong type is an error. The output asserts bases, sizes, offsets, slots
+    /// and the values of enums, and is meant to be included at the end of that file.
     pub fn check(mut self, rust_file: impl Into<PathBuf>) -> Self {
         self.checked.push(rust_file.into());
         self

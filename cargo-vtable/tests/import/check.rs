@@ -1,6 +1,6 @@
 //! `--check` on hand-written declarations, while their header changes.
 
-use vtable_test_support::{fails, run};
+use vtable_test_support::{HOST, fails, run};
 
 use crate::{Project, assert_has};
 
@@ -87,6 +87,32 @@ fn the_hand_written_streambuf_agrees_with_libstdcxx() {
 }
 
 #[test]
+fn what_the_importer_writes_passes() {
+    let header = include_str!("../../../tests/imported/cpp/sdk.h").to_owned()
+        + "#include <functional>
+           #include <ios>
+           namespace sdk { inline namespace v2 {
+               struct Failure : std::ios_base::failure { std::function<int()> retry(); };
+           } }";
+    let project = Project::new(header);
+    project.import("a.h --class sdk::* -o a.rs --shim shim.cpp -- -std=c++17");
+    let rust = project.read("a.rs");
+    assert_has(&rust, &["name = \"std::ios_base::failure[abi:cxx11]\""]);
+    let checks = project.import("a.h --check a.rs -- -std=c++17");
+    run(&mut project.check(&(rust + &checks)));
+}
+
+#[test]
+fn random_classes_that_the_importer_writes_pass() {
+    let project = Project::new(crate::random::header(1, 40));
+    for target in ["x86_64-pc-windows-msvc", "i686-pc-windows-msvc", HOST] {
+        project.import(&format!("a.h --class * -o a.rs --shim shim.cpp --target {target}"));
+        project.import(&format!("a.h --check a.rs -o checks.rs --target {target}"));
+    }
+    run(&mut project.check(&(project.read("a.rs") + &project.read("checks.rs"))));
+}
+
+#[test]
 fn a_partial_class_is_held_to_the_numbers_that_it_states() {
     let project = project("", "");
     let declare = |size: usize, slot: usize| {
@@ -114,7 +140,7 @@ const ACTOR: &str = "struct Base { virtual ~Base(); };
 fn actor(options: &str, methods: &str) -> (Project, String) {
     let source = format!(
         "use vtable_rt::prelude::*;
-         #[class(unsafe(extern), name = \"Actor\", {options})] pub struct Actor {{}}
+         #[class(unsafe(extern), struct, name = \"Actor\", {options})] pub struct Actor {{}}
          #[methods] impl Actor {{ {methods} }}
          include!(\"checks.rs\");"
     );

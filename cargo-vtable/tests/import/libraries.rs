@@ -1,4 +1,5 @@
-//! Every class in the public headers of four libraries imports, and compiles with its shim.
+//! Every class in the public headers of four libraries imports, passes its own check, and compiles
+//! with its shim.
 
 use std::fs;
 use std::path::Path;
@@ -34,7 +35,9 @@ fn import_all(headers: &str, classes: &str, at_least: usize) {
     for gap in ["is opaque:", "only keeps the slot", "is left out"] {
         assert_eq!(rust.lines().find(|line| line.contains(gap)), None);
     }
-    run(&mut project.check(&rust));
+    project.write("a.rs", &rust);
+    let checks = project.import("a.h --check a.rs");
+    run(&mut project.check(&(rust + &checks)));
     run(project.command("g++").args(["-fsyntax-only", "shim.cpp"]));
 }
 

@@ -1,10 +1,14 @@
 //! `cargo vtable import`, as a user runs it. `tests/imported` runs what it writes.
 
 mod check;
+mod check_classes;
+mod check_values;
 mod inputs;
 mod libraries;
 mod members;
 mod output;
+#[path = "../../../tests/imported/random.rs"]
+mod random;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -16,6 +20,8 @@ use std::{env, fs};
 use vtable_test_support::{HOST, cargo, run, target_folder};
 
 use support::refusal;
+
+const PRELUDE: &str = "use std::{cell::*, ffi::*}; use vtable_rt::prelude::*;\n";
 
 /// A folder to work in.
 struct Project(tempfile::TempDir);
@@ -77,6 +83,36 @@ impl Project {
         let mut command = self.rust("rustc", "2024", source);
         command.args(["--crate-type=lib", "--emit=metadata"]);
         command
+    }
+
+    /// Checks `rust` against `a.h`, and compiles it with its assertions. The error is the output of
+    /// the step that failed.
+    fn verdict(&self, rust: &str, options: &str) -> Result<(), String> {
+        let attempt = |command: &mut Command| {
+            let output = command.output().unwrap();
+            let errors = || String::from_utf8_lossy(&output.stderr).into_owned();
+            output.status.success().then_some(()).ok_or_else(errors)
+        };
+        let source = format!("{PRELUDE}{rust}\ninclude!(\"checks.rs\");");
+        self.write("main.rs", &source);
+        attempt(&mut self.tool(format!("a.h --check main.rs -o checks.rs {options}").trim()))?;
+        attempt(self.check(&source).args(["-Aunused", "-Anonstandard_style"]))
+    }
+
+    /// Holds `rust` to `header`, and again after each change: a text in the header or else in
+    /// `rust`, its replacement, and the message, which is empty if the change is harmless.
+    #[track_caller]
+    fn notices(header: &str, rust: &str, changes: &[(&str, &str, &str)]) {
+        for &(from, to, message) in [("", "", "")].iter().chain(changes) {
+            assert!(header.contains(from) || rust.contains(from), "no {from:?} to replace");
+            let project = Self::new(header.replacen(from, to, 1));
+            let rust = if header.contains(from) { rust.into() } else { rust.replacen(from, to, 1) };
+            match project.verdict(&rust, "") {
+                Ok(()) => assert!(message.is_empty(), "{to:?} for {from:?} passes"),
+                Err(errors) if message.is_empty() => panic!("{to:?} for {from:?} fails:\n{errors}"),
+                Err(errors) => assert_has(&errors, &[message]),
+            }
+        }
     }
 }
 

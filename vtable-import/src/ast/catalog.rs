@@ -4,7 +4,7 @@
 use super::{
     is_record,
     names::{is_nameable, qualified},
-    record_of,
+    record_of, tag_of,
 };
 use crate::error::{Error, Result};
 use clang::{Entity, EntityKind, TranslationUnit, Usr, source::SourceRange};
@@ -14,12 +14,16 @@ use std::collections::{BTreeMap, HashSet};
 pub struct Catalog {
     /// The classes that were asked for, as C++ source.
     pub classes: Vec<String>,
+    /// Whether those may be enums too.
+    pub takes_enums: bool,
     /// Methods that are defined `inline` after their class.
     pub inline_later: HashSet<Usr>,
     /// Instances that are declared `extern template`.
     pub extern_instances: HashSet<Usr>,
     /// Namespace aliases in the global namespace, with what they stand for.
     pub aliases: BTreeMap<String, String>,
+    /// Each by its name after those of the other namespaces around it.
+    inline_namespaces: HashSet<String>,
 }
 
 /// What a name stands for: a class, and the typedef that it went through. `None` for a template
@@ -30,12 +34,14 @@ impl Catalog {
     pub fn new<'tu>(
         unit: &'tu TranslationUnit<'tu>,
         names: &[String],
+        takes_enums: bool,
     ) -> Result<(Self, Vec<Root<'tu>>)> {
-        let (mut catalog, mut types) = (Self::default(), Vec::new());
+        let (mut catalog, mut types) = (Self { takes_enums, ..Self::default() }, Vec::new());
         catalog.walk(unit.get_entity(), "", &mut types);
         let (mut roots, mut has_nested) = (Vec::new(), false);
         for written in names {
             let name = catalog.without_alias(written.trim().trim_start_matches("::"));
+            let name = catalog.without_inline_namespaces(&name);
             let probed = name.contains('<').then(|| name.clone());
             if let Some(name) = probed.or_else(|| member_of_typedef(&types, &name)) {
                 catalog.classes.push(as_source(&name)?);
@@ -46,7 +52,7 @@ impl Catalog {
                 add_nested(&mut types);
                 has_nested = true;
             }
-            for found in find(&types, &name)? {
+            for found in find(&types, &name, takes_enums)? {
                 catalog.classes.push(source_name(found));
                 roots.push(Some(found));
             }
@@ -62,6 +68,9 @@ impl Catalog {
                     self.walk(child, &format!("{prefix}{}::", name()), types);
                 }
                 EntityKind::Namespace | EntityKind::LinkageSpec | EntityKind::UnexposedDecl => {
+                    if child.is_inline_namespace() {
+                        self.inline_namespaces.insert(format!("{prefix}{}::", name()));
+                    }
                     self.walk(child, prefix, types);
                 }
                 EntityKind::NamespaceAlias if prefix.is_empty() => {
@@ -94,15 +103,23 @@ impl Catalog {
         let replaced = name
             .split_once("::")
             .and_then(|(first, rest)| Some(format!("{}::{rest}", self.aliases.get(first)?)));
-        replaced.unwrap_or_else(|| name.replace("::__cxx11::", "::").replace("::__1::", "::"))
+        replaced.unwrap_or_else(|| name.into())
+    }
+
+    fn without_inline_namespaces(&self, name: &str) -> String {
+        name.split_inclusive("::").fold(String::new(), |outer, part| {
+            let longer = format!("{outer}{part}");
+            if self.inline_namespaces.contains(&longer) { outer } else { longer }
+        })
     }
 }
 
 type Named<'tu> = Vec<(String, Entity<'tu>)>;
 
 fn is_type(entity: Entity<'_>) -> bool {
-    use EntityKind::{ClassTemplate, TypeAliasDecl, TypedefDecl};
-    is_record(entity) || matches!(entity.get_kind(), TypedefDecl | TypeAliasDecl | ClassTemplate)
+    use EntityKind::{ClassTemplate, EnumDecl, TypeAliasDecl, TypedefDecl};
+    is_record(entity)
+        || matches!(entity.get_kind(), TypedefDecl | TypeAliasDecl | ClassTemplate | EnumDecl)
 }
 
 fn first_token(entity: Entity<'_>) -> Option<String> {
@@ -149,8 +166,9 @@ fn source_name(entity: Entity<'_>) -> String {
 }
 
 /// The classes and typedefs that `name` means: by its full name, by the end of it, or by `prefix*`.
-fn find<'tu>(types: &Named<'tu>, name: &str) -> Result<Vec<Entity<'tu>>> {
-    let class_of = |entity: &Entity<'tu>| record_of(entity.get_type()?);
+fn find<'tu>(types: &Named<'tu>, name: &str, takes_enums: bool) -> Result<Vec<Entity<'tu>>> {
+    let wanted = if takes_enums { tag_of } else { record_of };
+    let class_of = |entity: &Entity<'tu>| wanted(entity.get_type()?);
     let classes = |is_meant: &dyn Fn(&str) -> bool| {
         let mut seen = HashSet::new();
         let meant = types.iter().filter(|(known, _)| is_meant(known));
@@ -177,7 +195,7 @@ fn find<'tu>(types: &Named<'tu>, name: &str) -> Result<Vec<Entity<'tu>>> {
     }
     match found[..] {
         [(_, one)] => Ok(vec![*one]),
-        [] => Err(unknown(types, name)),
+        [] => Err(unknown(types, name, takes_enums)),
         _ => Err(Error::new(format!(
             "`{name}` is ambiguous; write {}",
             one_of(found.iter().map(|(known, _)| &**known))
@@ -185,19 +203,23 @@ fn find<'tu>(types: &Named<'tu>, name: &str) -> Result<Vec<Entity<'tu>>> {
     }
 }
 
-fn unknown(types: &Named<'_>, name: &str) -> Error {
+fn unknown(types: &Named<'_>, name: &str, takes_enums: bool) -> Error {
     let last = |name: &str| name.rsplit("::").next().unwrap_or(name).to_lowercase();
     let ending = format!("::{name}");
     let is_template = |entity: &Entity<'_>| entity.get_kind() == EntityKind::ClassTemplate;
+    let is_enum = |entity: &Entity<'_>| entity.get_kind() == EntityKind::EnumDecl;
     let same = types.iter().find(|(known, _)| known == name || known.ends_with(&ending));
     if let Some((known, entity)) = same {
         return Error::new(match is_template(entity) {
             true => format!("`{known}` is a template; name an instance, as in `{known}<int>`"),
+            false if is_enum(entity) => format!("`{known}` is an enum; name a class that uses it"),
             false => format!("`{known}` is a typedef of something that is no class"),
         });
     }
     let wanted = last(name);
-    let classes = types.iter().filter(|(_, entity)| is_record(*entity) || is_template(entity));
+    let classes = types.iter().filter(|(_, entity)| {
+        is_record(*entity) || is_template(entity) || (takes_enums && is_enum(entity))
+    });
     let near = classes.filter_map(|(known, entity)| {
         let distance = strsim::damerau_levenshtein(&wanted, &last(known));
         let is_near = distance <= wanted.len().div_ceil(3)
@@ -211,7 +233,8 @@ fn unknown(types: &Named<'_>, name: &str) -> Error {
         true => String::new(),
         false => format!("; did you mean {}?", one_of(near.iter().map(|(_, known)| *known))),
     };
-    Error::new(format!("the header has no class `{name}`{hint}"))
+    let kind = if takes_enums { "class or enum" } else { "class" };
+    Error::new(format!("the header has no {kind} `{name}`{hint}"))
 }
 
 fn one_of<'a>(names: impl Iterator<Item = &'a str>) -> String {

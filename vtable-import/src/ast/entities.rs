@@ -28,7 +28,7 @@ pub fn is_protected(member: Entity<'_>) -> bool {
 
 /// Whether a shim may use it. That reaches a protected member through a subclass.
 pub fn may_use(class: Entity<'_>, member: Entity<'_>) -> bool {
-    is_accessible(member) && !(is_protected(member) && has_child(class, EntityKind::FinalAttr))
+    is_accessible(member) && !(is_protected(member) && is_final(class))
 }
 
 pub fn is_destructor(member: Entity<'_>) -> bool {
@@ -39,6 +39,10 @@ pub fn is_override(method: Entity<'_>) -> bool {
     method.get_overridden_methods().is_some_and(|all| !all.is_empty())
 }
 
+pub fn is_final(entity: Entity<'_>) -> bool {
+    has_child(entity, EntityKind::FinalAttr)
+}
+
 pub fn is_deleted(function: Entity<'_>) -> bool {
     function.get_availability() == Availability::Unavailable
 }
@@ -47,11 +51,21 @@ pub fn has_child(entity: Entity<'_>, kind: EntityKind) -> bool {
     entity.has_attributes() && entity.get_children().iter().any(|child| child.get_kind() == kind)
 }
 
+/// The one entity that stands for the class or enum of this type.
+pub fn tag_of(ty: Type<'_>) -> Option<Entity<'_>> {
+    let is_tag = |ty: &Type<'_>| matches!(ty.get_kind(), TypeKind::Record | TypeKind::Enum);
+    let declaration = Some(ty.get_canonical_type()).filter(is_tag)?.get_declaration()?;
+    declaration.get_definition().or_else(|| Some(declaration.get_canonical_entity()))
+}
+
 /// The one entity that stands for the class of this type.
 pub fn record_of(ty: Type<'_>) -> Option<Entity<'_>> {
-    let ty = Some(ty.get_canonical_type()).filter(|ty| ty.get_kind() == TypeKind::Record)?;
-    let declaration = ty.get_declaration()?;
-    declaration.get_definition().or_else(|| Some(declaration.get_canonical_entity()))
+    tag_of(ty).filter(|tag| tag.get_kind() != EntityKind::EnumDecl)
+}
+
+/// The one entity that stands for the enum of this type.
+pub fn enum_of(ty: Type<'_>) -> Option<Entity<'_>> {
+    tag_of(ty).filter(|tag| tag.get_kind() == EntityKind::EnumDecl)
 }
 
 /// The type of a declaration that has one.

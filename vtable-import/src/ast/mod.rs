@@ -64,6 +64,7 @@ impl<'tu> Ast<'tu> {
         let mut lacks_roots = false;
         for (root, name) in roots.iter().zip(&catalog.classes) {
             match root.and_then(|root| record_of(root.get_type()?)) {
+                None if catalog.takes_enums && root.map(type_of).and_then(enum_of).is_some() => {}
                 Some(class) if is_complete(class) => {}
                 class if !is_probed && class.is_none_or(|it| it.get_template().is_some()) => {
                     lacks_roots = true;

@@ -1,10 +1,13 @@
 //! The ways to spell a declaration in C++.
 
-use super::{is_record, record_of, type_of};
+use super::{is_record, record_of, template_of, type_of};
 use clang::{
     Accessibility, Entity, EntityKind, PrintingPolicyFlag, TemplateArgument, Type, TypeKind,
 };
-use vtable_abi::names::Name;
+use vtable_abi::{
+    Target,
+    names::{Access, Keyword, Name, Special},
+};
 
 /// The namespaces and classes around it, outermost first.
 pub fn scopes(entity: Entity<'_>) -> Vec<Entity<'_>> {
@@ -57,22 +60,17 @@ pub fn mentioned(ty: Type<'_>) -> Vec<Entity<'_>> {
 /// `stat` does.
 pub fn elaborated(ty: Type<'_>) -> String {
     let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | ':');
-    let keyword = |tag: Entity<'_>| {
+    let prefix = |tag: Entity<'_>| {
         let own = name(tag).filter(|own| own != "__va_list_tag" && tag.get_template().is_none())?;
         // One that only a typedef names takes no keyword.
         declaration(tag).split(|it| !is_in_name(it)).find(|word| *word == own)?;
-        Some(match tag.get_kind() {
-            EntityKind::EnumDecl => "enum ",
-            EntityKind::UnionDecl => "union ",
-            EntityKind::StructDecl => "struct ",
-            _ => "class ",
-        })
+        Some(format!("{} ", keyword(tag).spelling()))
     };
     let tags = mentioned(ty);
     let piece = |piece: &str| {
         let word = piece.trim_end_matches(|it| !is_in_name(it));
         let tag = tags.iter().find(|tag| spelled(**tag) == word);
-        format!("{}{piece}", tag.copied().and_then(keyword).unwrap_or_default())
+        format!("{}{piece}", tag.copied().and_then(prefix).unwrap_or_default())
     };
     let text = ty.get_canonical_type().get_display_name();
     text.split_inclusive(|it| !is_in_name(it)).map(piece).collect()
@@ -95,9 +93,41 @@ pub fn for_rtti(class: Entity<'_>) -> Option<String> {
     with_arguments(class).filter(|name| Name::parse(name).is_ok())
 }
 
+/// What its symbols are made from.
+pub fn parsed(tag: Entity<'_>) -> Option<Name> {
+    Some(Name { keyword: keyword(tag), ..Name::parse(&with_arguments(tag)?).ok()? })
+}
+
+/// libclang does not show an implicit member, so it cannot mangle one.
+pub fn implicit_symbol(class: Entity<'_>, member: Special, target: Target) -> Option<String> {
+    Some(parsed(class)?.symbol(member, Access::Public, target))
+}
+
+fn keyword(tag: Entity<'_>) -> Keyword {
+    match tag.get_kind() {
+        EntityKind::EnumDecl => Keyword::Enum,
+        EntityKind::UnionDecl => Keyword::Union,
+        kind => Keyword::of_class(kind == EntityKind::StructDecl),
+    }
+}
+
+/// `[abi:tag]` for each. Those of a namespace are no part of a type's name.
+fn abi_tags(scope: Entity<'_>) -> String {
+    let scope = template_of(scope).unwrap_or(scope);
+    if scope.get_kind() == EntityKind::Namespace
+        || !scope.get_children().iter().any(Entity::is_attribute)
+    {
+        return String::new();
+    }
+    let text = declaration(scope);
+    let lists = text.split("abi_tag(").skip(1).filter_map(|rest| rest.split(')').next());
+    let tags = lists.flat_map(|list| list.split('"').skip(1).step_by(2));
+    tags.map(|tag| format!("[abi:{tag}]")).collect()
+}
+
 fn with_arguments(entity: Entity<'_>) -> Option<String> {
     let part = |part: Entity<'_>| {
-        let name = name(part)?;
+        let name = name(part)? + &abi_tags(part);
         match part.get_template_arguments().filter(|_| is_record(part)) {
             Some(arguments) => Some(format!("{name}<{}>", argument_list(part, &arguments)?)),
             None => Some(name),

@@ -33,6 +33,11 @@ const TRAITS: &str = "enum Traits {
         && __is_trivially_constructible(Type, const Type&) == __is_constructible(Type, const Type&)
 };";
 
+/// A scoped enum in an instance has no enumerators until a name is looked up in it.
+const LOOK_UP: &str = "template <class T> decltype(T::vtable_none) vtable_look_up(int);
+template <class T> char vtable_look_up(...);
+";
+
 impl Probes {
     pub fn add(&mut self, wanted: Wanted) {
         self.0.extend(wanted);
@@ -43,10 +48,13 @@ impl Probes {
     }
 
     pub fn source(&self, classes: &[String]) -> String {
-        let mut source = String::new();
+        let mut source = String::from(LOOK_UP);
         for (index, class) in classes.iter().enumerate() {
             source += &format!("using vtable_class_{index} = {class};\n");
             source += &format!("enum {{ vtable_size_{index} = sizeof(vtable_class_{index}) }};\n");
+            source += &format!(
+                "using vtable_none_{index} = decltype(vtable_look_up<vtable_class_{index}>(0));\n"
+            );
         }
         for (index, probe) in self.0.values().enumerate() {
             source += &format!("namespace vtable_probe_{index} {{\n{probe}}}\n");

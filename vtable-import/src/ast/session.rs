@@ -42,7 +42,8 @@ pub fn read<T>(
     let headers = parse(&index, &first, "headers.h", "")?;
     check(&headers)?;
     let files = included_files(&included);
-    let (catalog, roots) = Catalog::new(&headers, &classes(target(&headers)?)?)?;
+    let is_check = !import.checked.is_empty();
+    let (catalog, roots) = Catalog::new(&headers, &classes(target(&headers)?)?, is_check)?;
     let mut probes = Probes::default();
     let ast = Ast::new(&headers, &catalog, &dumps, &probes, Some(&roots))?;
     if let Some(result) = read(&ast)? {

@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use vtable_abi::{Abi, Arch, Os, Target};
 
 /// A check that overlooked one of these would pass wrong declarations.
-const ESSENTIAL: [&str; 4] = ["class", "base", "virt", "overrides"];
+const ESSENTIAL: [&str; 5] = ["class", "cpp", "base", "virt", "overrides"];
 
 /// Expands each `cfg_attr`, and makes each `cfg` that fails `cfg(false)`. The error is a condition
 /// that matters and cannot be decided.

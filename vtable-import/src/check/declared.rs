@@ -1,43 +1,106 @@
-//! Reads the hand-written classes of a Rust file.
-//!
-//! It walks tokens, since a method without a body is not Rust to a parser.
+//! Reads the hand-written types of a Rust file.
 
-use super::tokens::{group, is_punct, name};
+use super::{
+    items::{Attributes, Item, items},
+    tokens::{group, is_punct, name},
+};
 use crate::error::{Error, Result};
-use proc_macro2::{Delimiter, Group, LexError, LineColumn, TokenStream, TokenTree};
-use std::{collections::BTreeMap, fs, path::Path};
+use proc_macro2::{Delimiter, LexError, LineColumn, TokenStream, TokenTree};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 use vtable_abi::Target;
 
-pub struct Class {
-    /// From the top of the file.
-    pub path: String,
+#[derive(Default)]
+pub struct File {
+    /// Those that have a C++ name.
+    pub types: Vec<Declared>,
+    /// What each `type` stands for, by its path.
+    pub aliases: BTreeMap<String, String>,
+    /// The names of the structs that a `ctor!` spells out.
+    pub built: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Class,
+    Struct,
+    Union,
+    Enum,
+    /// A transparent struct, which with a name stands for an enum.
+    Wrapper,
+}
+
+pub struct Declared {
+    /// From the top of the file, with a `::` after each name.
+    pub module: String,
+    pub name: String,
     pub cpp_name: String,
-    pub is_plain: bool,
-    /// Whether it leaves gaps on purpose.
-    pub is_partial: bool,
+    pub kind: Kind,
+    /// Whether it states something that only a partial class can.
+    pub leaves_gaps: bool,
+    /// Whether the macros record where its fields are.
+    pub has_record: bool,
     /// Those of its `#[class]`. A value that is no literal is empty.
     pub options: BTreeMap<String, String>,
-    /// Each field, and whether it is a virtual base.
-    pub bases: Vec<(String, bool)>,
-    pub fields: Vec<String>,
+    pub bases: Vec<Field>,
+    pub fields: Vec<Field>,
+    /// Whether its module alone may name some base or field.
+    pub has_private_part: bool,
+    /// The variants of an enum, or the constants of a wrapper that the top of the file can read.
+    pub values: Vec<String>,
     pub methods: Vec<Method>,
+}
+
+pub struct Field {
+    pub name: String,
+    pub ty: String,
+    /// From the top of the file.
+    pub is_visible: bool,
+    pub is_virtual: bool,
 }
 
 pub struct Method {
     pub name: String,
     pub is_public: bool,
     pub has_receiver: bool,
+    pub has_body: bool,
+    pub is_variadic: bool,
     pub attributes: Attributes,
     /// The type of each parameter after the receiver.
     pub parameters: Vec<String>,
     pub result: Option<String>,
 }
 
-/// The options of each attribute, with their values. That of `#[name = "value"]` has no name.
-pub type Attributes = BTreeMap<String, BTreeMap<String, String>>;
+impl Declared {
+    pub fn path(&self) -> String {
+        format!("{}{}", self.module, self.name)
+    }
 
-/// Those that the file has on this target.
-pub fn classes(file: &Path, target: Target) -> Result<Vec<Class>> {
+    pub fn has(&self, option: &str) -> bool {
+        self.options.contains_key(option)
+    }
+}
+
+impl Method {
+    pub fn option(&self, attribute: &str, option: &str) -> Option<&String> {
+        self.attributes.get(attribute)?.get(option)
+    }
+
+    /// Whether its `#[virt]`, `#[overrides]` or `#[method]` has the option.
+    pub fn has(&self, option: &str) -> bool {
+        ["virt", "overrides", "method"].iter().any(|mark| self.option(mark, option).is_some())
+    }
+
+    pub fn is_virtual(&self) -> bool {
+        self.attributes.contains_key("virt") || self.attributes.contains_key("overrides")
+    }
+}
+
+/// What the file has on this target.
+pub fn read(file: &Path, target: Target) -> Result<File> {
     let source = fs::read_to_string(file).map_err(Error::file("read", file))?;
     let tokens = source.parse().map_err(|error: LexError| {
         let LineColumn { line, column } = error.span().start();
@@ -54,134 +117,140 @@ pub fn classes(file: &Path, target: Target) -> Result<Vec<Class>> {
             file.display()
         ))
     })?;
-    let mut classes = Vec::new();
-    read_module(tokens, "", &mut classes);
-    if classes.is_empty() {
-        let wanted = "`#[class(unsafe(extern), name = \"…\")]`";
+    let mut found = File::default();
+    find_built(tokens.clone(), false, &mut found.built);
+    read_module(tokens, "", &mut found);
+    if found.types.is_empty() {
+        let wanted = "`#[class(unsafe(extern), name = \"…\")]` or `#[cpp(name = \"…\")]`";
         return Err(Error::new(format!("{} has no {wanted} to check", file.display())));
     }
-    Ok(classes)
+    Ok(found)
 }
 
-/// An item, a field or a parameter.
-struct Item {
-    attributes: Attributes,
-    tokens: Vec<TokenTree>,
-}
-
-impl Item {
-    fn name_after(&self, keyword: &str) -> Option<String> {
-        let at = self
-            .tokens
-            .iter()
-            .position(|token| matches!(token, TokenTree::Ident(it) if it == keyword))?;
-        self.tokens[at + 1..].iter().find_map(name)
-    }
-
-    fn body(&self) -> Option<TokenStream> {
-        group(self.tokens.last()?, Delimiter::Brace).map(Group::stream)
-    }
-
-    /// The two sides of `name: Type`.
-    fn typed(&self) -> Option<(String, String)> {
-        let colon = self.tokens.iter().position(|token| is_punct(token, ':'))?;
-        let ty: TokenStream = self.tokens[colon + 1..].iter().cloned().collect();
-        Some((self.tokens[..colon].iter().rev().find_map(name)?, ty.to_string()))
-    }
-}
-
-/// Splits at `separator` outside angle brackets. With `;`, a block also ends an item. Leaves out
-/// what `cfg(false)` does.
-fn items(stream: TokenStream, separator: char) -> Vec<Item> {
-    let (mut items, mut depth) = (Vec::new(), 0_usize);
-    let (mut attributes, mut tokens) = (Attributes::new(), Vec::<TokenTree>::new());
-    for token in stream {
-        let follows = |punct| tokens.last().is_some_and(|last| is_punct(last, punct));
-        if let Some(attribute) = group(&token, Delimiter::Bracket).filter(|_| follows('#')) {
-            if let Some((name, options)) = read_attribute(attribute.stream()) {
-                attributes.entry(name).or_default().extend(options);
-            }
-            tokens.pop();
-            continue;
-        }
-        depth += usize::from(separator == ',' && is_punct(&token, '<'));
-        depth = depth.saturating_sub(usize::from(is_punct(&token, '>') && !follows('-')));
-        let is_separator = depth == 0 && is_punct(&token, separator);
-        let is_end =
-            is_separator || (separator == ';' && group(&token, Delimiter::Brace).is_some());
-        tokens.extend((!is_separator).then_some(token));
-        if is_end {
-            items.push(Item {
-                attributes: std::mem::take(&mut attributes),
-                tokens: std::mem::take(&mut tokens),
-            });
-        }
-    }
-    items.extend((!tokens.is_empty()).then_some(Item { attributes, tokens }));
-    items.retain(|item| item.attributes.get("cfg").is_none_or(|it| !it.contains_key("false")));
-    items
-}
-
-fn read_attribute(stream: TokenStream) -> Option<(String, BTreeMap<String, String>)> {
+fn find_built(stream: TokenStream, is_in_ctor: bool, built: &mut BTreeSet<String>) {
     let tokens: Vec<_> = stream.into_iter().collect();
-    let value = |tokens: &[TokenTree]| match syn::parse2(tokens.iter().skip(2).cloned().collect()) {
-        Ok(syn::Lit::Str(text)) => text.value(),
-        Ok(syn::Lit::Int(number)) => number.base10_digits().into(),
-        _ => String::new(),
-    };
-    let options = match group(tokens.last()?, Delimiter::Parenthesis) {
-        Some(list) => {
-            let option = |item: Item| Some((name(item.tokens.first()?)?, value(&item.tokens)));
-            items(list.stream(), ',').into_iter().filter_map(option).collect()
+    for (at, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(inner) = token else { continue };
+        if is_in_ctor && inner.delimiter() == Delimiter::Brace {
+            built.extend(tokens[..at].last().and_then(name));
         }
-        None => BTreeMap::from([(String::new(), value(&tokens))]),
-    };
-    Some((tokens.iter().rev().find_map(name)?, options))
+        let is_ctor = match &tokens[..at] {
+            [.., word, bang] => is_punct(bang, '!') && word.to_string() == "ctor",
+            _ => false,
+        };
+        find_built(inner.stream(), is_in_ctor || is_ctor, built);
+    }
 }
 
-fn read_module(stream: TokenStream, prefix: &str, classes: &mut Vec<Class>) {
+fn read_module(stream: TokenStream, prefix: &str, file: &mut File) {
     let items = items(stream, ';');
     for item in &items {
         if let (Some(module), Some(body)) = (item.name_after("mod"), item.body()) {
-            read_module(body, &format!("{prefix}{module}::"), classes);
+            read_module(body, &format!("{prefix}{module}::"), file);
         }
-        classes.extend(read_class(item, &items, prefix));
+        // A feature may choose between two of one name.
+        if let (Some(alias), Some(ty)) = (item.name_after("type"), item.after('='))
+            && !item.attributes.contains_key("cfg")
+        {
+            file.aliases.insert(format!("{prefix}{alias}"), ty);
+        }
+        file.types.extend(read_type(item, &items, prefix));
     }
 }
 
-fn read_class(item: &Item, module: &[Item], prefix: &str) -> Option<Class> {
+fn read_type(item: &Item, module: &[Item], prefix: &str) -> Option<Declared> {
     let class = item.attributes.get("class").filter(|options| options.contains_key("unsafe"));
     let options = class.or(item.attributes.get("cpp"))?;
-    let rust_name = item.name_after("struct")?;
-    let is_block = |block: &&Item| {
-        block.attributes.contains_key("methods")
-            && block.tokens.iter().filter_map(name).any(|it| it == rust_name)
+    let has_repr = |word| item.attributes.get("repr").is_some_and(|it| it.contains_key(word));
+    let of_struct = match class {
+        Some(_) => Kind::Class,
+        None if has_repr("transparent") => Kind::Wrapper,
+        None => Kind::Struct,
     };
-    let block = module.iter().find(is_block).and_then(Item::body).unwrap_or_default();
-    let methods: Vec<_> = items(block, ';').into_iter().filter_map(read_method).collect();
-    let has_slots = methods
-        .iter()
-        .any(|it| it.attributes.get("virt").is_some_and(|virt| virt.contains_key("slot")));
-    let (mut bases, mut fields) = (Vec::new(), Vec::new());
-    for field in items(item.body()?, ',') {
-        let (name, ty) = field.typed()?;
-        match field.attributes.get("base") {
-            Some(options) => bases.push((name, options.contains_key("virtual"))),
-            None if ty.contains("PhantomData") || ty.contains("PhantomPinned") => {}
-            None => fields.push(name),
+    let kinds = [("struct", of_struct), ("enum", Kind::Enum), ("union", Kind::Union)];
+    let (name, kind) =
+        kinds.into_iter().find_map(|(word, kind)| Some((item.name_after(word)?, kind)))?;
+    let is_generic = item.tokens.iter().any(|token| is_punct(token, '<'));
+    let members = members_of(&name, module);
+    let mut declared = Declared {
+        module: prefix.into(),
+        name,
+        cpp_name: options.get("name")?.clone(),
+        kind,
+        leaves_gaps: false,
+        has_record: kind == Kind::Class
+            || (kind == Kind::Struct
+                && item.body().is_some()
+                && !has_repr("packed")
+                && !is_generic),
+        options: options.clone(),
+        bases: Vec::new(),
+        fields: Vec::new(),
+        has_private_part: false,
+        values: Vec::new(),
+        methods: Vec::new(),
+    };
+    match kind {
+        Kind::Enum => {
+            let variants = items(item.body()?, ',');
+            declared.values.extend(variants.iter().filter_map(|it| self::name(it.tokens.first()?)));
+        }
+        _ => declared.read_fields(item),
+    }
+    for member in members {
+        declared.values.extend(declared.constant(&member));
+        declared.methods.extend(read_method(member));
+    }
+    let states = |method: &Method| method.has("slot") || method.has("address");
+    declared.leaves_gaps |= declared.methods.iter().any(states)
+        || ["partial", "size", "slots", "table", "zeroed"].iter().any(|it| declared.has(it));
+    Some(declared)
+}
+
+/// The items in the blocks of the type's own `impl`s.
+fn members_of(ty: &str, module: &[Item]) -> Vec<Item> {
+    let is_block = |block: &&Item| {
+        let words = block.words();
+        words.first().is_some_and(|it| it == "impl")
+            && words.iter().any(|it| it == ty)
+            && words.iter().all(|it| it != "for")
+    };
+    module.iter().filter(is_block).filter_map(Item::body).flat_map(|it| items(it, ';')).collect()
+}
+
+impl Declared {
+    fn read_fields(&mut self, item: &Item) {
+        let tuple = || Some(group(item.tokens.last()?, Delimiter::Parenthesis)?.stream());
+        let list = item.body().or_else(tuple).unwrap_or_default();
+        for (index, field) in items(list, ',').iter().enumerate() {
+            let numbered = || (index.to_string(), field.without_visibility());
+            let (name, ty) = item.body().and(field.typed()).unwrap_or_else(numbered);
+            let is_marker = ty.contains("PhantomData") || ty.contains("PhantomPinned");
+            let base = field.attributes.get("base");
+            let is_virtual = base.is_some_and(|options| options.contains_key("virtual"));
+            let read = Field { name, ty, is_visible: self.shows(field), is_virtual };
+            self.leaves_gaps |= field.attributes.contains_key("at");
+            self.has_private_part |= !field.is_public();
+            match base {
+                Some(_) => self.bases.push(read),
+                None if is_marker => {}
+                None => self.fields.push(read),
+            }
         }
     }
-    Some(Class {
-        path: format!("{prefix}{rust_name}"),
-        cpp_name: options.get("name")?.clone(),
-        is_plain: class.is_none(),
-        is_partial: has_slots
-            || ["partial", "size", "slots"].iter().any(|it| options.contains_key(*it)),
-        options: options.clone(),
-        bases,
-        fields,
-        methods,
-    })
+
+    fn shows(&self, member: &Item) -> bool {
+        self.module.is_empty() || member.is_public()
+    }
+
+    /// The name of a constant of a wrapper's own type.
+    fn constant(&self, member: &Item) -> Option<String> {
+        let (name, rest) = member.name_after("const").and(member.typed())?;
+        let ty = rest.split('=').next()?.trim();
+        let is_visible = self.shows(member) && self.fields.first()?.is_visible;
+        (self.kind == Kind::Wrapper && is_visible && (ty == "Self" || ty == self.name))
+            .then_some(name)
+    }
 }
 
 fn read_method(item: Item) -> Option<Method> {
@@ -194,16 +263,17 @@ fn read_method(item: Item) -> Option<Method> {
     };
     let has_receiver = parameters.first().is_some_and(is_receiver);
     let types = parameters.drain(usize::from(has_receiver)..).filter_map(|it| Some(it.typed()?.1));
-    let parameters = types.filter(|ty| ty != "...").collect();
+    let (rest, parameters): (Vec<_>, _) = types.partition(|ty| ty == "...");
     let is_end = |token: &TokenTree| {
         group(token, Delimiter::Brace).is_some() || name(token).is_some_and(|it| it == "where")
     };
     let result: TokenStream = after_name.take_while(|it| !is_end(it)).skip(2).cloned().collect();
     let result = (!result.is_empty()).then(|| result.to_string());
-    let is_public = item.tokens.first()?.to_string() == "pub";
     Some(Method {
         name: item.name_after("fn")?,
-        is_public,
+        is_public: item.is_public(),
+        has_body: item.body().is_some(),
+        is_variadic: !rest.is_empty(),
         has_receiver,
         attributes: item.attributes,
         parameters,

@@ -1,73 +1,86 @@
 //! Holds hand-written declarations to the header.
 //!
-//! What names alone can show is an error here. Sizes, offsets and slots become assertions, because
-//! only rustc knows the Rust side of those.
+//! What names alone can show is an error here. Sizes, offsets, slots, values and the class of each
+//! base become assertions, because only rustc knows the Rust side of those.
 
 mod cfg;
 mod declared;
+mod enums;
+mod fields;
+mod finality;
+mod identity;
+mod items;
 mod methods;
+mod omissions;
+mod shapes;
+mod symbols;
 mod tokens;
 mod types;
 
 use crate::{
-    ast::{fields, names::spelled, record_of, type_of},
+    ast::{tag_of, type_of},
     error::{Error, Result},
     expectation::Expectation,
-    model::{
-        Form, Model,
-        parts::{Part, measure},
-    },
+    model::{Form, Model, parts::measure},
 };
 use clang::Entity;
-use declared::Class;
+use declared::{Declared, File, Kind};
+use shapes::{Scope, Shape};
 use std::path::PathBuf;
 use vtable_abi::Target;
 
-pub struct Declarations(Vec<Class>);
+pub struct Declarations(Vec<File>);
+
+/// A declaration, and the class or enum that it names.
+struct Pair<'a, 'tu> {
+    file: &'a File,
+    rust: &'a Declared,
+    cpp: Entity<'tu>,
+}
 
 impl Declarations {
     pub fn read(files: &[PathBuf], target: Target) -> Result<Self> {
-        let classes: Result<Vec<_>> =
-            files.iter().map(|file| declared::classes(file, target)).collect();
-        Ok(Self(classes?.into_iter().flatten().collect()))
+        files.iter().map(|file| declared::read(file, target)).collect::<Result<_>>().map(Self)
+    }
+
+    fn types(&self) -> impl Iterator<Item = (&File, &Declared)> {
+        self.0.iter().flat_map(|file| file.types.iter().map(move |ty| (file, ty)))
     }
 
     /// As C++ source, which marks neither packs nor ABI tags.
     pub fn cpp_names(&self) -> Vec<String> {
-        let source = |class: &Class| match vtable_abi::names::Name::parse(&class.cpp_name) {
+        let source = |ty: &Declared| match vtable_abi::names::Name::parse(&ty.cpp_name) {
             Ok(name) => format!("{name:#}"),
-            Err(_) => class.cpp_name.clone(),
+            Err(_) => ty.cpp_name.clone(),
         };
-        self.0.iter().map(source).collect()
+        self.types().map(|(_, ty)| source(ty)).collect()
     }
 
-    /// The assertions. The model's roots are the classes, in order.
+    /// The assertions. The model's roots are the types, in order.
     pub fn check(&self, model: &Model<'_, '_>) -> Result<String> {
         let mut text =
             String::from("// Written by vtable-import. Include it in the file that it checks.\n");
+        let all: Vec<_> = (self.types().zip(&model.ast.roots))
+            .filter_map(|((file, rust), root)| {
+                Some(Pair { file, rust, cpp: tag_of(type_of(*root))? })
+            })
+            .collect();
         let mut problems = Vec::new();
-        for (rust, root) in self.0.iter().zip(&model.ast.roots) {
-            let Some(cpp) = record_of(type_of(*root)) else { continue };
-            let expected = match rust.is_partial {
-                true => Expectation::of_parts(&rust.path),
-                false => Expectation::new(&rust.path, model, cpp),
+        for &Pair { file, rust, cpp } in &all {
+            let (path, scope) =
+                (rust.path(), Scope { file, owner: rust, target: model.ast.target });
+            let mut check = Check {
+                model,
+                all: &all,
+                scope,
+                rust,
+                cpp,
+                is_partial: scope.is_partial(),
+                expected: Expectation::of_parts(&path),
+                problems: Vec::new(),
             };
-            let mut check =
-                Check { model, all: &self.0, rust, cpp, expected, problems: Vec::new() };
-            check.size();
-            match &model[cpp].form {
-                Form::Opaque(reason) => {
-                    check.problems.push(format!("it cannot be checked: {reason}"))
-                }
-                _ => {
-                    check.bases();
-                    check.fields();
-                    check.methods();
-                    check.table_length();
-                }
-            }
-            problems
-                .extend(check.problems.iter().map(|problem| format!("`{}`: {problem}", rust.path)));
+            check.run();
+            problems.extend(check.problems.iter().map(|problem| format!("`{path}`: {problem}")));
             text += &format!("\n{}", check.expected.render("vtable_rt::imported::expect"));
         }
         match problems.is_empty() {
@@ -82,9 +95,11 @@ impl Declarations {
 
 struct Check<'a, 'tu> {
     model: &'a Model<'a, 'tu>,
-    all: &'a [Class],
-    rust: &'a Class,
+    all: &'a [Pair<'a, 'tu>],
+    scope: Scope<'a>,
+    rust: &'a Declared,
     cpp: Entity<'tu>,
+    is_partial: bool,
     expected: Expectation,
     problems: Vec<String>,
 }
@@ -94,7 +109,51 @@ fn loosely(name: &str) -> String {
     name.strip_prefix("m_").unwrap_or(name).replace('_', "").to_lowercase()
 }
 
-impl<'tu> Check<'_, 'tu> {
+impl Check<'_, '_> {
+    fn run(&mut self) {
+        if let Some(problem) = self.kind_problem() {
+            return self.problems.push(problem);
+        }
+        self.problems.extend(self.name_problem());
+        if matches!(self.rust.kind, Kind::Enum | Kind::Wrapper) {
+            return self.enumeration();
+        }
+        if self.is_sealed() {
+            self.measures();
+            self.problems.extend(self.missing_destructor());
+            let links = self.rust.methods.iter().filter_map(|it| self.link_problem(it, None));
+            return self.problems.extend(links.collect::<Vec<_>>());
+        }
+        self.size();
+        if let Form::Opaque(reason) = &self.model[self.cpp].form {
+            return self.problems.push(format!("it cannot be checked: {reason}"));
+        }
+        self.bases();
+        self.fields();
+        self.methods();
+        self.table_length();
+        self.problems.extend(self.final_class_problem());
+        self.problems.extend(self.missing_destructor());
+        self.problems.extend(self.missing_operators());
+    }
+
+    /// Whether it is only bytes and a destructor, as the importer declares a class that crosses by
+    /// value.
+    fn is_sealed(&self) -> bool {
+        let is_bytes = |ty: &str| matches!(self.scope.shape(ty), Shape::Opaque);
+        self.rust.has("final")
+            && !self.is_partial
+            && self.rust.bases.is_empty()
+            && matches!(&self.rust.fields[..], [only] if is_bytes(&only.ty))
+            && self.rust.methods.iter().all(|it| it.name == "drop" && !it.is_virtual())
+    }
+
+    fn measures(&mut self) {
+        let (size, align) = measure(type_of(self.cpp));
+        self.expected.number("size", size);
+        self.expected.number("align", align);
+    }
+
     /// Whether the class has this option. A literal is compared at once.
     fn states(&mut self, option: &str, what: &str, cpp: usize) -> bool {
         let Some(stated) = self.rust.options.get(option) else { return false };
@@ -106,7 +165,9 @@ impl<'tu> Check<'_, 'tu> {
 
     fn size(&mut self) {
         let size = measure(type_of(self.cpp)).0;
-        if self.states("size", "size", size) && !self.model[self.cpp].has_virtual_bases {
+        if !self.is_partial {
+            self.expected = Expectation::new(&self.rust.path(), self.model, self.cpp);
+        } else if self.states("size", "size", size) && !self.model[self.cpp].has_virtual_bases {
             self.expected.number("size", size);
         }
     }
@@ -116,49 +177,6 @@ impl<'tu> Check<'_, 'tu> {
             && self.states("slots", "number of slots", length)
         {
             self.expected.number("slots", length);
-        }
-    }
-
-    fn bases(&mut self) {
-        let record = &self.model[self.cpp];
-        let cpp: Vec<_> = record.bases.iter().map(|base| base.is_virtual).collect();
-        if self.rust.is_plain || (self.rust.is_partial && self.rust.bases.is_empty()) {
-            return;
-        }
-        if cpp != self.rust.bases.iter().map(|base| base.1).collect::<Vec<_>>() {
-            let name = |base: &crate::ast::Base<'_>| {
-                format!(
-                    "`{}{}`",
-                    if base.is_virtual { "virtual " } else { "" },
-                    spelled(base.class)
-                )
-            };
-            let names: Vec<_> = record.bases.iter().map(name).collect();
-            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
-            return self.problems.push(format!("its bases in C++ are {names}"));
-        }
-        for (position, (field, _)) in self.rust.bases.iter().enumerate() {
-            self.expected.base(position, field, record.base_offsets[position]);
-        }
-    }
-
-    /// Fields pair up by name, or by position if no name matches and there are as many.
-    fn fields(&mut self) {
-        let parts = self.model.parts(self.cpp, false);
-        let cpp = parts.iter().filter_map(|placed| match placed.part {
-            Part::Field(field) | Part::Unaligned(field) => {
-                Some((loosely(&field.get_name()?), placed))
-            }
-            _ => None,
-        });
-        let cpp: Vec<_> = cpp.collect();
-        let by_name = |field: &String| cpp.iter().find(|(name, _)| *name == loosely(field));
-        let is_in_order =
-            self.rust.fields.len() == cpp.len() && cpp.len() == fields(self.cpp).len();
-        for (index, field) in self.rust.fields.iter().enumerate() {
-            if let Some((_, placed)) = by_name(field).or(cpp.get(index).filter(|_| is_in_order)) {
-                self.expected.field(field, placed.offset, placed.size);
-            }
         }
     }
 }

@@ -8,7 +8,7 @@ pub mod parts;
 pub mod standard;
 
 use crate::{
-    ast::{Ast, Base},
+    ast::{Ast, Base, is_destructor},
     error::Result,
 };
 use clang::Entity;
@@ -104,6 +104,12 @@ impl<'a, 'tu> Model<'a, 'tu> {
     /// Whether it is a plain struct that Rust may copy and assume unchanged.
     pub fn is_value(&self, class: Entity<'tu>) -> bool {
         self.form(class) == Some(&Form::Plain { is_shared: false })
+    }
+
+    pub fn inherits_virtual_destructor(&self, class: Entity<'tu>) -> bool {
+        let bases = self.ancestors(class).into_iter().filter_map(|base| self.record(base));
+        let mut members = bases.flat_map(|base| &base.members);
+        members.any(|member| is_destructor(*member) && member.is_virtual_method())
     }
 
     /// Its direct and indirect bases, each once.

@@ -7,10 +7,7 @@ use crate::ast::{
     type_of,
 };
 use clang::{Entity, EntityKind, TypeKind};
-use vtable_abi::{
-    Abi,
-    names::{Access, Keyword, Name, Special},
-};
+use vtable_abi::{Abi, names::Special};
 
 impl<'tu> Writer<'_, 'tu> {
     /// Whether the library has the class's tables, which hold the bodies of its inline methods too.
@@ -48,11 +45,8 @@ impl<'tu> Writer<'_, 'tu> {
         Source::Library(ast.symbol(function))
     }
 
-    /// libclang does not show an implicit member, so it cannot mangle one.
     pub fn implicit_symbol(&self, class: Entity<'tu>, member: Special) -> Option<Source> {
-        let mut name = Name::parse(&names::for_rtti(class)?).ok()?;
-        name.keyword = Keyword::of_class(class.get_kind() == EntityKind::StructDecl);
-        Some(Source::Shim(name.symbol(member, Access::Public, self.model.ast.target)))
+        names::implicit_symbol(class, member, self.model.ast.target).map(Source::Shim)
     }
 
     /// An inline body that does nothing, or returns a literal or a field, in Rust.

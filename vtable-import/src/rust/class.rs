@@ -9,7 +9,7 @@ use super::{
     types::opaque_bytes,
 };
 use crate::{
-    ast::{has_child, is_destructor, names, type_of},
+    ast::{has_child, is_destructor, is_final, names, type_of},
     expectation::Expectation,
     model::{
         Form,
@@ -116,7 +116,7 @@ impl<'tu> Writer<'_, 'tu> {
         let flags = [
             ("unsafe(extern)", true),
             ("struct", class.get_kind() == EntityKind::StructDecl),
-            ("final", has_child(class, EntityKind::FinalAttr) || record.form == Form::Sealed),
+            ("final", is_final(class) || record.form == Form::Sealed),
             ("no_vtordisp", is_microsoft && record.has_virtual_bases && !has_structors),
             ("dllimport", is_microsoft && has_child(class, EntityKind::DllImport)),
             (if traits.trivial_copy { "trivial_copy" } else { "custom_copy" }, is_small),

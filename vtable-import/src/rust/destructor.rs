@@ -7,7 +7,7 @@ use super::{
     function::{Function, Source},
 };
 use crate::{
-    ast::{is_accessible, is_destructor, is_protected, source::does_nothing},
+    ast::{is_accessible, is_protected, source::does_nothing},
     model::Form,
 };
 use clang::Entity;
@@ -28,12 +28,7 @@ impl<'tu> Writer<'_, 'tu> {
         {
             return None;
         }
-        let is_virtual_destructor =
-            |member: &Entity<'_>| is_destructor(*member) && member.is_virtual_method();
-        let overrides = model
-            .ancestors(class)
-            .iter()
-            .any(|base| model[*base].members.iter().any(is_virtual_destructor));
+        let overrides = model.inherits_virtual_destructor(class);
         let is_virtual =
             overrides || (!is_sealed && declared.is_some_and(|it| it.is_virtual_method()));
         let rust_destroys_members = !is_sealed && model.ast.has_trivial_fields(class);

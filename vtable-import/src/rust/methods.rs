@@ -9,10 +9,10 @@ use super::{
     signature::Refusal,
 };
 use crate::ast::{
-    fields, has_child, is_accessible, is_deleted, is_override, is_protected, may_use, record_of,
+    fields, is_accessible, is_deleted, is_final, is_override, is_protected, may_use, record_of,
     type_of,
 };
-use clang::{Entity, EntityKind};
+use clang::Entity;
 use std::collections::BTreeSet;
 use vtable_abi::{Abi, Arch};
 
@@ -124,7 +124,7 @@ impl<'tu> Writer<'_, 'tu> {
 
         let flags = [
             ("pure", is_pure),
-            ("final", !is_pure && has_child(method, EntityKind::FinalAttr)),
+            ("final", !is_pure && is_final(method)),
             ("const", is_new && method.is_const_method()),
         ];
         let mut options: Vec<_> =

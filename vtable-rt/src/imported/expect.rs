@@ -57,20 +57,42 @@ impl<T> Expect<T> {
         self.compare("offset", field, Some(actual), offset)
     }
 
+    /// The value of a variant or constant of an enum, where `actual` comes from `as i128`. It must
+    /// have the bits of one of `values`.
+    #[track_caller]
+    pub const fn value(self, name: &str, actual: i128, values: &[i128]) -> Self {
+        let unused = 128_usize.saturating_sub(8 * size_of::<T>());
+        let mut rest = values;
+        while let [value, later @ ..] = rest {
+            if (*value ^ actual) << unused == 0 {
+                return self;
+            }
+            rest = later;
+        }
+        let (mut message, mut rest) = (self.subject("value", name), values);
+        while let [value, later @ ..] = rest {
+            message = message.number(*value).text(if later.is_empty() { &[] } else { &[" or "] });
+            rest = later;
+        }
+        panic!("{}", message.text(&[" in C++, but "]).number(actual).text(&[" in Rust"]).as_str())
+    }
+
     /// Ends the assertions.
     pub const fn done(self) {}
+
+    const fn subject(&self, what: &str, member: &str) -> Message {
+        let separator = if member.is_empty() { "" } else { "::" };
+        Message::EMPTY.text(&["the ", what, " of `", self.0, separator, member, "` is "])
+    }
 
     #[track_caller]
     const fn compare(self, what: &str, member: &str, rust: Option<usize>, cpp: usize) -> Self {
         if matches!(rust, Some(rust) if rust == cpp) {
             return self;
         }
-        let separator = if member.is_empty() { "" } else { "::" };
-        let message =
-            Message::EMPTY.text(&["the ", what, " of `", self.0, separator, member, "` is "]);
-        let message = message.number(cpp).text(&[" in C++, but "]);
+        let message = self.subject(what, member).number(cpp as i128).text(&[" in C++, but "]);
         let message = match rust {
-            Some(rust) => message.number(rust).text(&[" in Rust"]),
+            Some(rust) => message.number(rust as i128).text(&[" in Rust"]),
             None => message.text(&["Rust declares none"]),
         };
         panic!("{}", message.as_str())
@@ -103,6 +125,53 @@ impl<T: Class> Expect<T> {
         let bases = T::RECORD.bases;
         let actual = if index < bases.len() { Some(bases[index].offset) } else { None };
         self.compare("offset", field, actual, offset)
+    }
+
+    /// Which class the direct base at `position` is. A named `extern` class must have `type_name`
+    /// in RTTI. Any other must have one of `names` as its `name`, or else as its name in Rust.
+    #[track_caller]
+    pub const fn base_class(
+        self,
+        position: usize,
+        field: &str,
+        type_name: &str,
+        names: &[&str],
+    ) -> Self {
+        let (base, mut rest) = (T::INFO.bases[position].class, names);
+        let (mut cpp, mut rust, mut hint) = (names[0], base.name, "");
+        if let Some(actual) = base.cpp_type_name {
+            let Ok(actual) = actual.to_str() else { unreachable!() };
+            if same(actual, type_name) {
+                return self;
+            }
+            // They differ in a keyword, which only RTTI shows.
+            if same(cpp, rust) {
+                (cpp, rust) = (type_name, actual);
+            }
+        } else {
+            while let [name, later @ ..] = rest {
+                if same(name, base.name) {
+                    return self;
+                }
+                rest = later;
+            }
+            hint = "; if they are one class, give it that `name`";
+        }
+        let pieces = ["`", cpp, "` in C++, but `", rust, "` in Rust", hint];
+        panic!("{}", self.subject("class", field).text(&pieces).as_str())
+    }
+
+    /// That both ends of a field of C++ lie in fields of any name.
+    #[track_caller]
+    pub const fn covers(self, field: &str, bytes: Range<usize>) -> Self {
+        let (mut fields, mut has_start, mut has_end) = (T::RECORD.fields, false, false);
+        while let [first, rest @ ..] = fields {
+            let (start, end) = (first.offset, first.offset + first.size);
+            has_start |= start <= bytes.start && bytes.start < end;
+            has_end |= start < bytes.end && bytes.end <= end;
+            fields = rest;
+        }
+        if has_start && has_end { self } else { self.compare("offset", field, None, bytes.start) }
     }
 
     /// The bytes of a field.
@@ -201,9 +270,14 @@ impl Message {
     }
 
     #[inline]
-    const fn number(self, value: usize) -> Self {
-        let higher = if value < 10 { self } else { self.number(value / 10) };
-        higher.text(&[["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"][value % 10]])
+    const fn number(self, value: i128) -> Self {
+        let higher = match value {
+            0..10 => self,
+            -9..0 => self.text(&["-"]),
+            _ => self.number(value / 10),
+        };
+        let digit = (value % 10).unsigned_abs() as usize;
+        higher.text(&[["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"][digit]])
     }
 
     #[inline]
