@@ -239,3 +239,16 @@ fn the_shim_reaches_a_class_that_only_a_typedef_makes_public() {
     let mut clang = project.command("clang++-19");
     run(clang.args(["--target=x86_64-pc-windows-msvc", "-I.", "-c", "shim.cpp"]));
 }
+
+#[test]
+fn a_bit_field_aligns_a_class_beyond_its_packed_base() {
+    let project = Project::new(
+        "#pragma pack(push, 2)
+         struct Packed { virtual int f(); char c; };
+         #pragma pack(pop)
+         struct Long : Packed { long long bits : 2; };
+         struct Int : Packed { int bits : 2; };
+         struct Char : Packed { char bits : 2; };",
+    );
+    run(&mut project.check(&project.import("a.h --class Long Int Char")));
+}

@@ -67,8 +67,12 @@ impl<'tu> Writer<'_, 'tu> {
 
         let vptr = if record.is_dynamic { model.ast.target.pointer_size() } else { 1 };
         let bases = record.bases.iter().map(|base| measure(type_of(base.class)).1);
+        // A vptr that it inherits is aligned as its base is, which may be packed.
+        let inherits_vptr =
+            !record.has_virtual_bases && record.bases.iter().any(|it| model[it.class].is_dynamic);
+        let least = if inherits_vptr { 1 } else { vptr };
         let natural =
-            bases.chain(owner.fields.iter().map(|it| it.placed.align)).fold(vptr, usize::max);
+            bases.chain(owner.fields.iter().map(|it| it.placed.align)).fold(least, usize::max);
         let repr = match align {
             _ if align > natural => format!("#[repr(align({align}))]\n"),
             _ if align < vptr => format!("#[repr(packed({align}))]\n"),
