@@ -90,7 +90,7 @@ fn an_object_is_refused_only_where_it_cannot_be_built_in_place() {
 }
 
 #[test]
-fn a_disputed_primary_base_is_refused_where_clang_is_the_only_compiler() {
+fn a_primary_base_is_refused_where_cpp_may_choose_another() {
     assert_errors_on_every_target("primary_bases.rs");
 }
 

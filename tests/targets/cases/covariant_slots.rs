@@ -27,3 +27,6 @@ classes! {
 pub struct OverLate { #[base] late: Late } //~ x86_64-pc-windows-msvc | OverLate | slot of `Narrows::itself //~ i686-pc-windows-msvc | OverLate | list first //~ aarch64-pc-windows-msvc | OverLate | list first
 #[methods]
 impl OverLate { #[overrides] fn itself(&self) -> &OverLate { self } }
+
+// The base has reported it.
+classes! { Heir as "Heir" { #[base] base: OverLate } #[overrides]; }

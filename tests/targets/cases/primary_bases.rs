@@ -12,6 +12,8 @@ macro_rules! classes {
     )*};
 }
 
+type NotSend = core::marker::PhantomData<*const ()>;
+
 classes! {
     Empty {};
     Left { #[base] empty: Empty };
@@ -23,9 +25,10 @@ classes! {
     Staggered { #[base] both: Both } staggered;
     Widened { #[base] wide: Wide } widened;
     Filled { #[base] both: Both, field: u8 } filled;
-    Hollow { none: [u8; 0] } hollow;
+    Hollow { marker: NotSend } hollow;
 
     OverPlain { #[base(virtual)] plain: Plain };
+    UnknownToCpp { #[base(virtual)] hollow: Hollow };
     OverFilled { #[base(virtual)] filled: Filled };
     BesidePlain { #[base] plain: Plain, #[base(virtual)] widened: Widened };
     AfterPlain { #[base(virtual)] plain: Plain, #[base(virtual)] a: Staggered, #[base(virtual)] b: Widened };
@@ -41,8 +44,8 @@ pub struct OverWidened { #[base(virtual)] widened: Widened } //~ aarch64-apple-d
 #[methods]
 impl OverWidened {}
 
-#[class]
-pub struct OverHollow { #[base(virtual)] hollow: Hollow } //~ aarch64-apple-darwin | OverHollow | give `Hollow` a field //~ x86_64-apple-darwin | OverHollow | give `Hollow` a field
+#[class(name = "OverHollow")]
+pub struct OverHollow { #[base(virtual)] hollow: Hollow } //~ i686-unknown-linux-gnu | OverHollow | `PhantomData //~ aarch64-unknown-linux-gnu | OverHollow | `PhantomData //~ x86_64-pc-windows-gnu | OverHollow | `PhantomData //~ aarch64-apple-darwin | OverHollow | `PhantomData //~ x86_64-apple-darwin | OverHollow | `PhantomData
 #[methods]
 impl OverHollow {}
 

@@ -176,7 +176,7 @@ impl Hierarchy {
     }
 
     /// Whether the class or a non-virtual base has a field.
-    pub(crate) fn has_data(&self, class: ClassId) -> bool {
+    pub fn has_data(&self, class: ClassId) -> bool {
         self.entries[class].has_data
     }
 

@@ -79,6 +79,10 @@ impl Ancestry {
     }
 
     /// The length of the longest chain of bases, the class included.
+    pub fn is_named(&self, class: ClassId) -> bool {
+        self.hierarchy[class].name.private.is_none()
+    }
+
     pub fn depth(&self, class: ClassId) -> usize {
         self.classes[class].1
     }

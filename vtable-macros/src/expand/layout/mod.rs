@@ -86,7 +86,7 @@ pub fn expand(model: &Model) -> TokenStream {
         .then(|| quote_spanned!(class.ident.span()=> #runtime::Probe::<Self>::DROP.refuse();));
     let base_count = class.bases.iter().filter(|base| !base.is_virtual).count();
     let (complete, gaps) = (complete(model, is_fixed), gaps(model));
-    let primary_checks = (model.target.os == Os::Apple).then(|| primary_checks(model));
+    let primary_checks = primary_checks(model);
     let member_types = class.data().map(|field| &field.ty).filter(|ty| !is_scalar(ty));
     let verify_now = (!class.is_template()).then(|| model.as_static(quote!(Self))).into_iter();
     quote! {
@@ -140,17 +140,27 @@ fn gaps(model: &Model) -> TokenStream {
     gaps.collect()
 }
 
-/// Refuses a class whose primary base clang may choose differently from the ABI's text, which we
-/// follow. A base that had the same choice has reported it.
+/// Refuses a class whose primary base C++ may choose differently. Only clang serves Apple targets,
+/// and a field of size zero probably has no counterpart. A base that had the same choice has
+/// reported it.
 fn primary_checks(model: &Model) -> TokenStream {
+    let Model { ancestry, all_tables, id, .. } = model;
     let (own, tables) = (&model.class.ident, model.tables());
-    let is_new = |candidate: &&_| {
-        !model.all_tables[..model.id].iter().any(|it| it.primary_candidates.contains(candidate))
+    let is_checked = |class: ClassId, candidate: &(ClassId, bool)| {
+        all_tables[class].primary_candidates.contains(candidate)
+            && match ancestry.hierarchy.has_data(candidate.0) {
+                true => ancestry.is_named(class),
+                false => model.target.os == Os::Apple,
+            }
     };
+    let is_new = |it: &&_| is_checked(*id, it) && !(0..*id).any(|earlier| is_checked(earlier, it));
     let checks = tables.primary_candidates.iter().filter(is_new).map(|&(class, is_nearly_empty)| {
         let index = tables.virtual_bases.iter().position(|base| base.class == class);
-        let base = &model.ancestry[class].rust_name;
-        let message = format!("on Apple targets `{own}` cannot have the virtual base `{base}`, whose empty bases or fields make clang depart from the ABI; give `{base}` a field that takes room, or `{own}` a non-virtual base with a virtual method, in both languages");
+        let base = &ancestry[class].rust_name;
+        let message = match ancestry.hierarchy.has_data(class) {
+            true => format!("the fields of the virtual base `{base}` take no room, so C++ may lay out `{own}` differently; write a marker's type as `PhantomData<…>`, which C++ does not see"),
+            false => format!("on Apple targets `{own}` cannot have the virtual base `{base}`, whose empty bases make clang depart from the ABI; give `{base}` a field, or `{own}` a non-virtual base with a virtual method, in both languages"),
+        };
         let metrics = quote!(__class::Shared::RECORD.virtual_bases[#index].base.record.metrics);
         let check = quote!(::core::assert!(#metrics.is_only_vptr() == #is_nearly_empty, #message));
         let check = located(check, own.span());

@@ -11,8 +11,8 @@ use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use syn::{Lifetime, Type};
 use vtable_abi::{
-    Abi,
-    tables::{LostSlot, Member, Position, lost_slots},
+    Abi, ClassId,
+    tables::{LostSlot, Member, Position, Slot, lost_slots},
 };
 
 /// Numbers the words of a class, given an expression for its `EXTRAS`.
@@ -230,9 +230,8 @@ fn conflict_checks(model: &Model) -> impl Iterator<Item = TokenStream> {
 /// Refuses a class that C++ knows if clang-cl would give an override of it another slot. Its table
 /// then fails to extend that of a base, so there is nothing right to match.
 fn lost_slot_checks(model: &Model) -> Vec<TokenStream> {
-    let is_named = model.ancestry.hierarchy[model.id].name.private.is_none();
     let (object, mut checks) = (model.object(), Vec::new());
-    if model.target.abi != Abi::Microsoft || !is_named {
+    if model.target.abi != Abi::Microsoft || !model.ancestry.is_named(model.id) {
         return checks;
     }
     for (table, content) in model.tables().tables.iter().enumerate() {
@@ -240,7 +239,11 @@ fn lost_slot_checks(model: &Model) -> Vec<TokenStream> {
             |it: &&Position| it.table == table && content.slots[it.slot].declared.subobject == 0;
         let own: Vec<_> =
             model.words.extras.iter().filter(is_own).map(|&it| exists(model, it)).collect();
-        let lost = if own.is_empty() { Vec::new() } else { lost_slots(&object, content) };
+        let mut lost = if own.is_empty() { Vec::new() } else { lost_slots(&object, content) };
+        if !lost.is_empty() {
+            let reported = reported_by_bases(model);
+            lost.retain(|it| !reported.contains(&identity(&content.slots[it.slot])));
+        }
         let asserts = lost.iter().map(|LostSlot { slot, is_lost_alone, reversed_by }| {
             let at = |&slot: &usize| Position { table, slot };
             let method = declarer(model, at(slot));
@@ -251,4 +254,26 @@ fn lost_slot_checks(model: &Model) -> Vec<TokenStream> {
         checks.extend(lost.first().map(|_| quote!(if #(#own)||* { #(#asserts)* })));
     }
     checks
+}
+
+fn identity(slot: &Slot) -> (ClassId, usize) {
+    (slot.declared.class, slot.declared.method)
+}
+
+/// The slots whose loss a base has refused, if they exist at all.
+fn reported_by_bases(model: &Model) -> BTreeSet<(ClassId, usize)> {
+    let mut reported = BTreeSet::new();
+    for base in (0..model.id).filter(|&base| model.ancestry.is_named(base)) {
+        let object = model.ancestry.hierarchy.object(base);
+        for table in &model.all_tables[base].tables {
+            let own = || table.slots.iter().filter(|slot| slot.declared.subobject == 0);
+            let mut lost = lost_slots(&object, table);
+            lost.retain(|it| it.is_lost_alone && it.reversed_by.is_empty());
+            let slots = lost.iter().map(|it| &table.slots[it.slot]);
+            let overridden =
+                slots.filter(|slot| own().any(|it| it.merges_with == slot.merges_with));
+            reported.extend(overridden.map(identity));
+        }
+    }
+    reported
 }
