@@ -193,7 +193,8 @@ impl Foreign for Part {
 
     #[inline(always)]
     unsafe fn at(type_info: *const u8, address: *const u8) -> Self {
-        Self { type_info, address }
+        // SAFETY: the caller's promise.
+        unsafe { Self::new(type_info, address) }
     }
 
     #[inline(always)]
