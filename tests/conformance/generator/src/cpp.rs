@@ -25,14 +25,20 @@ pub fn source(family: &Family, namespace: &str) -> String {
     text.finish()
 }
 
-/// A program that prints the size of each class.
-pub fn sizes(family: &Family) -> String {
-    let mut text = Text::default();
-    text.line("#include <stdio.h>\n#include \"driver.h\"");
-    family.ids().for_each(|id| declare(&mut text, family, id, "sizes"));
-    text.open("int main() {");
-    family.ids().for_each(|id| text.line(format!("printf(\"%zu \", sizeof(C{id}));")));
-    text.close("}");
+/// A program that prints the size of each concrete class, and where its parts are built.
+pub fn probe(family: &Family) -> String {
+    let (mut text, mut main) = (Text::default(), String::new());
+    text.line("#include \"probe.h\"");
+    for id in family.ids() {
+        declare(&mut text, family, id, "probe");
+        if family[id].kind != Kind::Pod {
+            define(&mut text, family, id);
+        }
+        if !Object::new(family, id).is_abstract() {
+            main += &format!(" print_layout<C{id}>();");
+        }
+    }
+    text.line(format!("int main() {{{main} }}"));
     text.finish()
 }
 

@@ -4,7 +4,7 @@ use crate::cpp;
 use conformance_harness::family::Family;
 use std::{collections::BTreeSet, error::Error, fs, path::Path, process::Command};
 
-pub const REASON: &str = "g++ and clang give a class different sizes";
+pub const REASON: &str = "g++ and clang lay out a class differently";
 
 const INCLUDE: &str = concat!("-I", env!("CARGO_MANIFEST_DIR"), "/../program/cpp");
 
@@ -13,11 +13,16 @@ pub fn is_disputed(
     compilers: &[String],
     folder: &Path,
 ) -> Result<bool, Box<dyn Error>> {
-    let (source, program) = (folder.join("sizes.cpp"), folder.join("sizes"));
-    fs::write(&source, cpp::sizes(family))?;
+    let (source, program) = (folder.join("probe.cpp"), folder.join("probe"));
+    fs::write(&source, cpp::probe(family))?;
     let mut answers = BTreeSet::new();
     for compiler in compilers {
-        output(Command::new(compiler).args(["-w", INCLUDE, "-o"]).arg(&program).arg(&source))?;
+        output(
+            Command::new(compiler)
+                .args(["-w", "-std=c++17", INCLUDE, "-o"])
+                .arg(&program)
+                .arg(&source),
+        )?;
         answers.insert(output(&mut Command::new(&program))?);
     }
     Ok(answers.len() > 1)
