@@ -157,10 +157,13 @@ impl Import {
             Ok(declarations.get_or_init(|| read).cpp_names())
         };
         let ((rust, shim), mut files, arguments) = ast::session::read(self, classes, |ast| {
-            let Some(model) = Model::new(ast, &self.opaque)? else { return Ok(None) };
+            let Some(mut model) = Model::new(ast, &self.opaque)? else { return Ok(None) };
             Ok(Some(match declarations.get() {
                 Some(declarations) => (declarations.check(&model)?, shim::Shim::default()),
-                None => rust::write(&model, &header),
+                None => {
+                    model.keep_bases_in_place();
+                    rust::write(&model, &header)
+                }
             }))
         })?;
         files.extend(self.checked.iter().cloned());

@@ -252,3 +252,49 @@ fn a_bit_field_aligns_a_class_beyond_its_packed_base() {
     );
     run(&mut project.check(&project.import("a.h --class Long Int Char")));
 }
+
+#[test]
+fn an_empty_class_in_a_private_field_moves_a_base() {
+    let project = Project::new(
+        "struct Mem {}; struct Props : Mem { Props(); ~Props(); long x; };
+         template <class T> class Settings { Props p; };
+         struct Fmt : Settings<Fmt>, Mem { void f(); };
+         struct Later : Mem, Settings<int> {};
+         struct Shared : virtual Mem { int n; }; struct Wide : Mem {}; struct Below : Fmt {};
+         struct Plain : Mem { long x; }; struct OnPlain : Plain, Mem { ~OnPlain(); };
+         struct Seen : Props, Wide, Shared {};",
+    );
+    let opaque = |classes: &str| {
+        let rust = project.import(&format!("a.h --class {classes}"));
+        run(&mut project.check(&rust));
+        let notes = rust.lines().filter_map(|line| line.split_once("` is opaque: "));
+        notes
+            .map(|(name, _)| name.trim_start_matches([' ', '/', '`']))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(opaque("Fmt Later Below OnPlain"), "Fmt Later Below OnPlain");
+    assert_eq!(opaque("Fmt Later Below Props Seen"), "");
+}
+
+#[test]
+fn a_private_field_decides_whether_microsoft_parts_two_bases() {
+    let project = Project::new(
+        "struct Mem {}; struct Other {}; struct Full { ~Full(); int n; };
+         class EndsEmpty { Mem m; }; class EndsFull : Mem { Full f; }; class Same { Full f; };
+         struct A : EndsEmpty, Other {}; struct B : EndsFull, Other {}; struct C : Same, Other {};",
+    );
+    let import =
+        |classes| project.import(&format!("a.h --target x86_64-pc-windows-msvc -c {classes}"));
+    assert_has(&import("A C"), &["m: Mem,", "pub same: Same,", "f: Opaque<4, 4>,"]);
+    assert_has(&import("B"), &["`B` is opaque: the place of a base"]);
+    assert_has(&import("B Full"), &["f: Full,", "pub struct B {"]);
+}
+
+#[test]
+fn the_byte_between_empty_microsoft_bases_is_no_padding_field() {
+    let project = Project::new("struct A {}; struct B {}; struct C : A, B { ~C(); char c; };");
+    let rust = project.import("a.h --class C --target x86_64-pc-windows-msvc");
+    assert_has(&rust, &[".field(\"c\", 1..2)"]);
+    assert!(!rust.contains("padding"), "{rust}");
+}

@@ -62,6 +62,7 @@ fn blank<'tu>(level: Level) -> Record<'tu> {
         form: Form::Class,
         bases: Vec::new(),
         base_offsets: Vec::new(),
+        virtual_base_offsets: Vec::new(),
         base_size: 0,
         members: Vec::new(),
         is_dynamic: false,

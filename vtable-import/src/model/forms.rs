@@ -23,12 +23,21 @@ impl<'tu> Model<'_, 'tu> {
                 break;
             }
         }
-        for class in classes {
-            let form = match plain.contains(&class) {
-                true => Form::Plain { is_shared: shared.contains(&class) },
-                false => self.obstacle(class).map_or(Form::Class, Form::Opaque),
-            };
-            self.records.entry(class).and_modify(|record| record.form = form);
+        for class in plain {
+            self.set_form(class, Form::Plain { is_shared: shared.contains(&class) });
+        }
+        self.apply_obstacles();
+    }
+
+    pub(super) fn set_form(&mut self, class: Entity<'tu>, form: Form) {
+        self.records.entry(class).and_modify(|record| record.form = form);
+    }
+
+    pub(super) fn apply_obstacles(&mut self) {
+        for class in self.order.clone() {
+            if let Some(reason) = self.is_class(class).then(|| self.obstacle(class)).flatten() {
+                self.set_form(class, Form::Opaque(reason));
+            }
         }
     }
 

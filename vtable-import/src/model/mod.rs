@@ -5,15 +5,16 @@ mod families;
 mod forms;
 mod numbers;
 pub mod parts;
+mod rehearsal;
 pub mod standard;
 
 use crate::{
-    ast::{Ast, Base, is_destructor},
+    ast::{Ast, Base, is_accessible, is_destructor, objects_in, type_of},
     error::Result,
 };
 use clang::Entity;
 pub use families::MethodName;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub struct Model<'a, 'tu> {
     pub ast: &'a Ast<'tu>,
@@ -25,6 +26,8 @@ pub struct Model<'a, 'tu> {
     /// One more than the last index that clang prints for each class.
     slot_ends: HashMap<Entity<'tu>, usize>,
     pub names: HashMap<Entity<'tu>, MethodName<'tu>>,
+    /// The classes in which a private object keeps its type, if that is imported anyway.
+    typed_privately: HashSet<Entity<'tu>>,
 }
 
 /// How much of a class is wanted, most first. A class without a level is opaque.
@@ -56,6 +59,8 @@ pub struct Record<'tu> {
     pub bases: Vec<Base<'tu>>,
     /// The offset of each base in a complete object.
     pub base_offsets: Vec<usize>,
+    /// Those of its direct and indirect virtual bases, sorted.
+    virtual_base_offsets: Vec<usize>,
     /// The bytes that it takes as a base.
     pub base_size: usize,
     pub members: Vec<Entity<'tu>>,
@@ -78,6 +83,7 @@ impl<'a, 'tu> Model<'a, 'tu> {
             slots: HashMap::new(),
             slot_ends: HashMap::new(),
             names: HashMap::new(),
+            typed_privately: HashSet::new(),
         };
         model.read_numbers()?;
         model.choose_forms();
@@ -104,6 +110,22 @@ impl<'a, 'tu> Model<'a, 'tu> {
     /// Whether it is a plain struct that Rust may copy and assume unchanged.
     pub fn is_value(&self, class: Entity<'tu>) -> bool {
         self.form(class) == Some(&Form::Plain { is_shared: false })
+    }
+
+    /// Whether a field of the class is an object that Rust has only as bytes.
+    pub fn hides(&self, class: Entity<'tu>, field: Entity<'tu>) -> bool {
+        let keeps_type = |held| {
+            self.typed_privately.contains(&class) && (self.is_class(held) || self.is_plain(held))
+        };
+        !is_accessible(field)
+            && !self.is_plain(class)
+            && objects_in(type_of(field)).is_some_and(|held| !keeps_type(held))
+    }
+
+    /// Whether it declares a constructor or destructor.
+    pub fn has_structors(&self, class: Entity<'tu>) -> bool {
+        self.ast.declares_constructors(class)
+            || self[class].members.iter().any(|it| is_destructor(*it))
     }
 
     pub fn inherits_virtual_destructor(&self, class: Entity<'tu>) -> bool {

@@ -37,6 +37,10 @@ impl<'tu> Model<'_, 'tu> {
                 continue;
             };
             record.base_size = layout.base_size;
+            record
+                .virtual_base_offsets
+                .extend(layout.bases.iter().filter(|it| it.2).map(|it| it.1));
+            record.virtual_base_offsets.sort_unstable();
             for base in &record.bases {
                 let wanted = (key(&spelled(base.class)), base.is_virtual);
                 let found = layout.bases.iter().find(|it| (&it.0, it.2) == (&wanted.0, wanted.1));

@@ -50,7 +50,9 @@ impl<'tu> Model<'_, 'tu> {
         let (record, (size, align)) = (&self[class], measure(type_of(class)));
         let is_microsoft = self.ast.target.abi == Abi::Microsoft;
         let bases = record.bases.iter().zip(&record.base_offsets);
-        let bases = bases.filter(|(base, _)| !base.is_virtual && !self[base.class].is_empty);
+        // Microsoft's fields start after the bytes that keep empty bases apart.
+        let takes_room = |base| !self[base].is_empty || (is_microsoft && !is_plain);
+        let bases = bases.filter(|(base, _)| !base.is_virtual && takes_room(base.class));
         let mut declared = self.declared_parts(class);
         if class.get_kind() == EntityKind::UnionDecl {
             return declared;
@@ -120,6 +122,23 @@ impl<'tu> Model<'_, 'tu> {
             parts.push(Placed { part: Part::Padding, offset: end, size: wanted - end, align: 1 });
         }
         parts
+    }
+
+    /// The `align(N)` and the `packed(N)` that a class with these fields needs.
+    pub fn stated_alignment<'p>(
+        &self,
+        class: Entity<'tu>,
+        parts: impl IntoIterator<Item = &'p Placed<'p>>,
+    ) -> (Option<usize>, Option<usize>) {
+        let (record, align) = (&self[class], measure(type_of(class)).1);
+        let vptr = if record.is_dynamic { self.ast.target.pointer_size() } else { 1 };
+        let bases = record.bases.iter().map(|base| measure(type_of(base.class)).1);
+        // A vptr that it inherits is aligned as its base is, which may be packed.
+        let inherits_vptr =
+            !record.has_virtual_bases && record.bases.iter().any(|it| self[it.class].is_dynamic);
+        let least = if inherits_vptr { 1 } else { vptr };
+        let natural = bases.chain(parts.into_iter().map(|it| it.align)).fold(least, usize::max);
+        ((align > natural).then_some(align), (align <= natural && align < vptr).then_some(align))
     }
 
     /// More than its Rust type has, if it is `alignas` or starts a unit of bit-fields.

@@ -9,7 +9,7 @@ use super::{
     types::opaque_bytes,
 };
 use crate::{
-    ast::{has_child, is_destructor, is_final, names, type_of},
+    ast::{has_child, is_final, names, type_of},
     expectation::Expectation,
     model::{
         Form,
@@ -34,7 +34,7 @@ pub struct Owner<'tu> {
 impl<'tu> Writer<'_, 'tu> {
     pub fn class(&mut self, class: Entity<'tu>, name: &str) -> String {
         let (model, mut taken) = (self.model, BTreeSet::new());
-        let (record, align) = (&model[class], measure(type_of(class)).1);
+        let record = &model[class];
         let fields = self.fields(class, &mut taken);
         let bases =
             record.bases.iter().map(|base| unique(&mut taken, base_field(base.class))).collect();
@@ -65,17 +65,9 @@ impl<'tu> Writer<'_, 'tu> {
             }
         }
 
-        let vptr = if record.is_dynamic { model.ast.target.pointer_size() } else { 1 };
-        let bases = record.bases.iter().map(|base| measure(type_of(base.class)).1);
-        // A vptr that it inherits is aligned as its base is, which may be packed.
-        let inherits_vptr =
-            !record.has_virtual_bases && record.bases.iter().any(|it| model[it.class].is_dynamic);
-        let least = if inherits_vptr { 1 } else { vptr };
-        let natural =
-            bases.chain(owner.fields.iter().map(|it| it.placed.align)).fold(least, usize::max);
-        let repr = match align {
-            _ if align > natural => format!("#[repr(align({align}))]\n"),
-            _ if align < vptr => format!("#[repr(packed({align}))]\n"),
+        let repr = match model.stated_alignment(class, owner.fields.iter().map(|it| &it.placed)) {
+            (Some(align), _) => format!("#[repr(align({align}))]\n"),
+            (_, Some(packing)) => format!("#[repr(packed({packing}))]\n"),
             _ => String::new(),
         };
         let (head, members) = (self.class_attribute(class), self.members(&owner));
@@ -115,8 +107,7 @@ impl<'tu> Writer<'_, 'tu> {
             && !record.is_dynamic
             && !traits.is_trivial()
             && measure(type_of(class)).0 <= 16;
-        let has_structors =
-            ast.declares_constructors(class) || record.members.iter().any(|it| is_destructor(*it));
+        let has_structors = self.model.has_structors(class);
         let flags = [
             ("unsafe(extern)", true),
             ("struct", class.get_kind() == EntityKind::StructDecl),

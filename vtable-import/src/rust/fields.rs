@@ -152,14 +152,13 @@ impl<'tu> Writer<'_, 'tu> {
         let (ty, is_open) = (type_of(field), self.is_open(field));
         let canonical = ty.get_canonical_type();
         let is_pointer = canonical.get_kind() == TypeKind::Pointer || is_reference(ty);
-        let is_hidden_object = !is_open && !self.model.is_plain(class) && objects_in(ty).is_some();
         let mut element = canonical;
         while let Some(inner) = element.get_element_type() {
             element = inner;
         }
         // What only a private field mentions is not imported.
         let rust = match is_open {
-            _ if is_hidden_object => {
+            _ if self.model.hides(class, field) => {
                 return (Wrapper::None, opaque_bytes(placed.size, placed.align));
             }
             false if is_pointer => void_pointer(),
