@@ -172,3 +172,17 @@ fn signatures_have_the_types_of_cpp() {
         ],
     );
 }
+
+#[test]
+fn an_enum_over_bool_is_a_bool() {
+    Project::notices(
+        "enum class B : bool { no, yes }; struct S { B on; };",
+        r#"#[derive(CppType)] #[repr(transparent)] #[cpp(name = "B")] struct B(pub bool);
+           impl B { const YES: Self = Self(true); }
+           #[derive(CppType)] #[repr(C)] #[cpp(name = "S")] struct S { on: bool }"#,
+        &[
+            (": bool {", ": char {", "its underlying type in C++ is `char`"),
+            (": bool {", ": char {", "`on` has the type `B` in C++"),
+        ],
+    );
+}

@@ -69,7 +69,10 @@ impl<'tu> Check<'_, 'tu> {
         let (ast, cpp) = (self.model.ast, cpp.get_canonical_type());
         let size = measure(cpp).0;
         match rust {
-            Shape::Bool => cpp.get_kind() == TypeKind::Bool,
+            Shape::Bool => {
+                let underlying = enum_of(cpp).and_then(|it| it.get_enum_underlying_type());
+                underlying.unwrap_or(cpp).get_canonical_type().get_kind() == TypeKind::Bool
+            }
             Shape::Integer(bytes) => is_integer(cpp) && size == *bytes,
             Shape::Float(bytes) => is_float(cpp) && size == *bytes,
             // An array as a parameter is a pointer.
