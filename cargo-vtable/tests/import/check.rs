@@ -248,3 +248,34 @@ fn a_file_that_is_not_rust_is_refused_at_its_fault() {
         assert_has(&project.refusal("a.h --check main.rs"), &[place, "not valid Rust"]);
     }
 }
+
+#[test]
+fn the_assertions_can_name_each_type_or_the_command_says_how() {
+    let header = "template <class T> struct V { T x; }; struct S { int x; }; enum E { Old };";
+    let rust = r#"
+        #[derive(CppType)] #[repr(C)] #[cpp(name = "V<int>")] struct V<T = i32> { x: T }
+        #[derive(CppType)] #[repr(C)] #[cpp(name = "E")] enum E { #[deprecated] Old }
+        mod a { pub(super) mod b {
+            //! Text.
+            #[derive(vtable_rt::CppType)] #[repr(C)] #[cpp(name = "S")] pub struct S { x: i32 }
+        } }"#;
+    Project::notices(
+        header,
+        rust,
+        &[
+            ("pub struct S", "struct S", "could not name `a::b::S`; make `a::b::S` `pub(crate)`"),
+            ("pub struct S", "pub(super) struct S", "make `a::b::S` `pub(crate)`"),
+            ("pub struct S", "pub(crate) struct S", ""),
+            ("pub(super) mod", "mod", "could not name `a::b::S`; make `a::b` `pub(crate)`"),
+            ("T = i32", "T", "could not name `V`; give its parameters the arguments of its C++"),
+            ("pub struct S", "#[cfg(test)] pub struct S", ""),
+            ("mod a", "#[cfg(all(unix, feature = \"x\"))] mod a", ""),
+            ("//! Text.", "#![cfg(test)]", ""),
+            (
+                "pub struct S { x: i32",
+                "#[cfg(not(test))] pub struct S { x: i32, y: u8",
+                "size of `a::b::S`",
+            ),
+        ],
+    );
+}

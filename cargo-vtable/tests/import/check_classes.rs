@@ -97,6 +97,9 @@ fn a_class_that_rust_can_subclass_has_all_that_the_subclass_needs() {
             ("/**/", "~Mid() { a(); }", "the destructor is missing"),
             ("/**/", "~Mid() override {}", ""),
             ("/**/", "~Mid() = default;", ""),
+            ("/**/ };", "~Mid(); }; inline Mid::~Mid() {}", ""),
+            ("/**/ };", "~Mid(); }; inline Mid::~Mid() = default;", ""),
+            ("/**/ };", "~Mid(); }; inline Mid::~Mid() { a(); }", "the destructor is missing"),
             ("/**/", "void operator delete(void*);", "declare `operator_delete`"),
             ("/**/", "void* operator new(unsigned long, int arena);", ""),
             ("Mid : Top", "Mid final : Top", "it is final in C++; add `final`"),
@@ -249,4 +252,31 @@ fn conventions_are_compared_where_a_target_has_several() {
             None => _ = project.import(arguments),
         }
     }
+}
+
+#[test]
+fn an_override_follows_its_origin_among_overloads_that_fit_alike() {
+    Project::notices(
+        "struct A { virtual void z(int); virtual void z(unsigned); }; struct Mid : A {};
+         struct B : Mid { void z(unsigned) override; void z(int) override; };",
+        r#"mod below { use super::*;
+               #[class(unsafe(extern), struct, name = "B")] pub struct B { #[base] mid: Mid }
+               #[methods] impl B { #[overrides] fn z(&self, a: i32); #[overrides] fn zu(&self, a: u32); }
+           }
+           #[class(unsafe(extern), struct, name = "A")] pub struct A {}
+           #[methods] impl A { #[virt] fn z(&self, a: i32); #[virt(name = "z")] fn zu(&self, a: u32); }
+           #[class(unsafe(extern), struct, name = "Mid")] pub struct Mid { #[base] a: A }
+           #[methods] impl Mid {}"#,
+        &[("#[overrides] fn z(&self, a: i32);", "", "the override `z(int)` is missing")],
+    );
+}
+
+#[test]
+fn a_stated_slot_chooses_among_overloads_that_fit_alike() {
+    Project::notices(
+        "struct X; struct Y; struct A { virtual void z(X*); virtual void z(Y*); virtual void z(int); };",
+        r#"#[class(unsafe(extern), struct, name = "A", partial)] pub struct A {}
+           #[methods] impl A { #[virt(slot = 1)] fn z(&self, a: *mut c_void); }"#,
+        &[("slot = 1", "slot = 2", "the slot of `z` in C++ is 0")],
+    );
 }

@@ -2,9 +2,11 @@
 //! not show on a declaration itself.
 
 use super::{
-    is_record,
+    is_destructor, is_record,
     names::{is_nameable, qualified},
-    record_of, tag_of,
+    record_of,
+    source::does_nothing,
+    tag_of,
 };
 use crate::error::{Error, Result};
 use clang::{Entity, EntityKind, TranslationUnit, Usr, source::SourceRange};
@@ -18,6 +20,8 @@ pub struct Catalog {
     pub takes_enums: bool,
     /// Methods that are defined `inline` after their class.
     pub inline_later: HashSet<Usr>,
+    /// The destructors among those that do nothing.
+    pub empty_later: HashSet<Usr>,
     /// Instances that are declared `extern template`.
     pub extern_instances: HashSet<Usr>,
     /// Namespace aliases in the global namespace, with what they stand for.
@@ -84,6 +88,9 @@ impl Catalog {
                     let is_in_class = child.get_semantic_parent().is_some_and(is_record);
                     if is_in_class && child.is_inline_function() {
                         self.inline_later.extend(child.get_usr());
+                        if is_destructor(child) && does_nothing(child) {
+                            self.empty_later.extend(child.get_usr());
+                        }
                     }
                 }
                 _ if is_record(child) && child.get_template().is_some() => {

@@ -183,6 +183,12 @@ impl<'tu> Ast<'tu> {
             || function.get_usr().is_some_and(|usr| self.catalog.inline_later.contains(&usr))
     }
 
+    /// Whether a destructor is inline and has no code of its own.
+    pub fn is_inline_and_empty(&self, destructor: Entity<'tu>) -> bool {
+        (self.is_inline(destructor) && source::does_nothing(destructor))
+            || destructor.get_usr().is_some_and(|usr| self.catalog.empty_later.contains(&usr))
+    }
+
     pub fn is_extern_instance(&self, class: Entity<'tu>) -> bool {
         class.get_usr().is_some_and(|usr| self.catalog.extern_instances.contains(&usr))
     }

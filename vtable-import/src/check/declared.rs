@@ -38,6 +38,8 @@ pub struct Declared {
     pub module: String,
     pub name: String,
     pub cpp_name: String,
+    /// Those of each `cfg` on it or its modules that the target does not rule out.
+    pub conditions: Vec<String>,
     pub kind: Kind,
     /// Whether it states something that only a partial class can.
     pub leaves_gaps: bool,
@@ -119,7 +121,8 @@ pub fn read(file: &Path, target: Target) -> Result<File> {
     })?;
     let mut found = File::default();
     find_built(tokens.clone(), false, &mut found.built);
-    read_module(tokens, "", &mut found);
+    read_module(tokens, "", &mut found)
+        .map_err(|problem| Error::new(format!("{}: {problem}", file.display())))?;
     if found.types.is_empty() {
         let wanted = "`#[class(unsafe(extern), name = \"…\")]` or `#[cpp(name = \"…\")]`";
         return Err(Error::new(format!("{} has no {wanted} to check", file.display())));
@@ -142,11 +145,17 @@ fn find_built(stream: TokenStream, is_in_ctor: bool, built: &mut BTreeSet<String
     }
 }
 
-fn read_module(stream: TokenStream, prefix: &str, file: &mut File) {
+/// Fails on a type that assertions at the top of the file could not name.
+fn read_module(
+    stream: TokenStream,
+    prefix: &str,
+    file: &mut File,
+) -> std::result::Result<(), String> {
     let items = items(stream, ';');
     for item in &items {
+        let earlier = file.types.len();
         if let (Some(module), Some(body)) = (item.name_after("mod"), item.body()) {
-            read_module(body, &format!("{prefix}{module}::"), file);
+            read_module(body, &format!("{prefix}{module}::"), file)?;
         }
         // A feature may choose between two of one name.
         if let (Some(alias), Some(ty)) = (item.name_after("type"), item.after('='))
@@ -155,7 +164,22 @@ fn read_module(stream: TokenStream, prefix: &str, file: &mut File) {
             file.aliases.insert(format!("{prefix}{alias}"), ty);
         }
         file.types.extend(read_type(item, &items, prefix));
+        for ty in &mut file.types[earlier..] {
+            let fix = if !item.is_visible(prefix.matches("::").count()) {
+                let own = item.name_after("mod").unwrap_or_else(|| ty.name.clone());
+                format!("make `{prefix}{own}` `pub(crate)`")
+            } else if item.needs_arguments() {
+                "give its parameters the arguments of its C++ name as defaults".into()
+            } else {
+                ty.conditions.extend(
+                    item.attributes.get("cfg").into_iter().flat_map(|it| it.keys().cloned()),
+                );
+                continue;
+            };
+            return Err(format!("the assertions could not name `{}`; {fix}", ty.path()));
+        }
     }
+    Ok(())
 }
 
 fn read_type(item: &Item, module: &[Item], prefix: &str) -> Option<Declared> {
@@ -176,6 +200,7 @@ fn read_type(item: &Item, module: &[Item], prefix: &str) -> Option<Declared> {
         module: prefix.into(),
         name,
         cpp_name: options.get("name")?.clone(),
+        conditions: Vec::new(),
         kind,
         leaves_gaps: false,
         has_record: kind == Kind::Class
@@ -240,7 +265,7 @@ impl Declared {
     }
 
     fn shows(&self, member: &Item) -> bool {
-        self.module.is_empty() || member.is_public()
+        member.is_visible(self.module.matches("::").count())
     }
 
     /// The name of a constant of a wrapper's own type.

@@ -5,8 +5,13 @@
 use super::tokens::{group, is_punct, name};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::collections::BTreeMap;
+use syn::{
+    Generics,
+    parse::{ParseStream, Parser},
+};
 
-/// The options of each attribute, with their values. That of `#[name = "value"]` has no name.
+/// The options of each attribute, with their values. That of `#[name = "value"]` has no name, and
+/// those of `cfg` are its whole conditions.
 pub type Attributes = BTreeMap<String, BTreeMap<String, String>>;
 
 /// An item, a field or a parameter.
@@ -43,6 +48,29 @@ impl Item {
         self.tokens.first().and_then(name).is_some_and(|first| first == "pub")
     }
 
+    /// Whether the top of the file may name it, if it lies so many modules down.
+    pub fn is_visible(&self, depth: usize) -> bool {
+        let limit = self.tokens.get(1).and_then(|it| group(it, Delimiter::Parenthesis));
+        match limit.map(|it| it.stream().to_string()).as_deref() {
+            _ if depth == 0 => true,
+            Some("self") => false,
+            Some("super") => depth == 1,
+            _ => self.is_public(),
+        }
+    }
+
+    /// Whether it has a type or constant parameter without a default.
+    pub fn needs_arguments(&self) -> bool {
+        let list = self.tokens.iter().skip_while(|token| !is_punct(token, '<'));
+        let read = |input: ParseStream<'_>| {
+            Ok((input.parse::<Generics>()?, input.parse::<TokenStream>()?))
+        };
+        read.parse2(list.cloned().collect()).is_ok_and(|(generics, _)| {
+            generics.type_params().any(|it| it.default.is_none())
+                || generics.const_params().any(|it| it.default.is_none())
+        })
+    }
+
     /// The type of a tuple struct's field.
     pub fn without_visibility(&self) -> String {
         let is_limited = self.tokens.get(1).and_then(|it| group(it, Delimiter::Parenthesis));
@@ -68,8 +96,18 @@ impl Item {
 pub fn items(stream: TokenStream, separator: char) -> Vec<Item> {
     let (mut items, mut depth) = (Vec::new(), 0_usize);
     let (mut attributes, mut tokens) = (Attributes::new(), Vec::<TokenTree>::new());
+    // An inner `cfg` holds for every item.
+    let mut common = Attributes::new();
     for token in stream {
         let follows = |punct| tokens.last().is_some_and(|last| is_punct(last, punct));
+        if let Some(inner) = group(&token, Delimiter::Bracket)
+            && matches!(&tokens[..], [hash, bang] if is_punct(hash, '#') && is_punct(bang, '!'))
+        {
+            common.extend(read_attribute(inner.stream()).filter(|it| it.0 == "cfg"));
+            attributes.clone_from(&common);
+            tokens.clear();
+            continue;
+        }
         if let Some(attribute) = group(&token, Delimiter::Bracket).filter(|_| follows('#')) {
             if let Some((name, options)) = read_attribute(attribute.stream()) {
                 attributes.entry(name).or_default().extend(options);
@@ -87,7 +125,7 @@ pub fn items(stream: TokenStream, separator: char) -> Vec<Item> {
         tokens.extend((!is_separator).then_some(token));
         if is_end {
             items.push(Item {
-                attributes: std::mem::take(&mut attributes),
+                attributes: std::mem::replace(&mut attributes, common.clone()),
                 tokens: std::mem::take(&mut tokens),
             });
         }
@@ -104,12 +142,14 @@ fn read_attribute(stream: TokenStream) -> Option<(String, BTreeMap<String, Strin
         Ok(syn::Lit::Int(number)) => number.base10_digits().into(),
         _ => String::new(),
     };
+    let attribute = tokens.iter().rev().find_map(name)?;
     let options = match group(tokens.last()?, Delimiter::Parenthesis) {
+        Some(list) if attribute == "cfg" => [(list.stream().to_string(), String::new())].into(),
         Some(list) => {
             let option = |item: Item| Some((name(item.tokens.first()?)?, value(&item.tokens)));
             items(list.stream(), ',').into_iter().filter_map(option).collect()
         }
         None => BTreeMap::from([(String::new(), value(&tokens))]),
     };
-    Some((tokens.iter().rev().find_map(name)?, options))
+    Some((attribute, options))
 }

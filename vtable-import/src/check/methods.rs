@@ -3,6 +3,7 @@
 use super::{Check, declared::Method, loosely};
 use crate::ast::is_destructor;
 use clang::Entity;
+use std::cmp::Reverse;
 use vtable_abi::Abi;
 
 impl<'a, 'tu> Check<'a, 'tu> {
@@ -18,6 +19,7 @@ impl<'a, 'tu> Check<'a, 'tu> {
                 None => {}
                 Some(Ok(found)) => {
                     unmatched.retain(|other| *other != found);
+                    self.paired.insert(found, method.name.clone());
                     self.virtual_method(method, found);
                 }
                 // An implicit destructor overrides too.
@@ -49,11 +51,14 @@ impl<'a, 'tu> Check<'a, 'tu> {
         self.problems.extend(self.final_method_problem(method, cpp));
     }
 
+    fn stated_slot<'m>(&self, method: &'m Method) -> Option<&'m String> {
+        let is_itanium = self.model.ast.target.abi == Abi::Itanium;
+        method.option("overrides", "slot").filter(|_| is_itanium).or(method.option("virt", "slot"))
+    }
+
     /// An override in a partial class has a number of its own only if it states one.
     fn slot(&mut self, method: &Method, index: usize) {
-        let is_itanium = self.model.ast.target.abi == Abi::Itanium;
-        let stated = method.option("overrides", "slot").filter(|_| is_itanium);
-        let stated = stated.or(method.option("virt", "slot"));
+        let stated = self.stated_slot(method);
         if stated.is_some_and(|stated| stated.parse().is_ok_and(|it: usize| it != index)) {
             self.problems.push(format!("the slot of `{}` in C++ is {index}", method.name));
         }
@@ -90,21 +95,34 @@ impl<'a, 'tu> Check<'a, 'tu> {
             || candidate.get_name().is_some_and(|name| loosely(&name) == loosely(cpp_name))
     }
 
-    /// The first of `candidates` that has its C++ name and could take its parameters.
+    /// Whether `candidate` overrides what a base declares under the name of `method`.
+    fn shares_origin(&self, method: &Method, candidate: Entity<'tu>) -> bool {
+        (candidate.get_overridden_methods().into_iter().flatten())
+            .any(|it| self.paired.get(&it) == Some(&method.name) || self.shares_origin(method, it))
+    }
+
+    /// The one of `candidates` that has its C++ name and could take its parameters. Among several,
+    /// its origin decides, then its slot, `const` and the order.
     fn counterpart(
         &self,
         method: &'a Method,
         candidates: &[Entity<'tu>],
     ) -> Result<Entity<'tu>, String> {
-        let named: Vec<_> =
+        let mut named: Vec<_> =
             candidates.iter().copied().filter(|it| self.is_named(method, *it)).collect();
-        let fits = |candidate: &&Entity<'tu>| self.could_take(method, **candidate);
-        let exact = named.iter().filter(fits).find(|it| match self.origin(method) {
-            Some(origin) => it.is_const_method() == origin.has("const"),
-            None => self.has_imported_name(method, **it),
+        let slot = self.stated_slot(method).and_then(|stated| stated.parse::<usize>().ok());
+        named.sort_by_cached_key(|it| {
+            let has_slot = slot.is_some_and(|slot| self.model.slots.get(it) == Some(&slot))
+                && (it.is_const_method() || !method.has("const"));
+            let is_exact = match self.origin(method) {
+                Some(origin) => it.is_const_method() == origin.has("const"),
+                None => self.has_imported_name(method, *it),
+            };
+            Reverse((self.shares_origin(method, *it), has_slot, is_exact))
         });
+        let fits = |candidate: &&Entity<'tu>| self.could_take(method, **candidate);
         let holder = named.first().filter(|_| method.could_hold_slot());
-        exact.or(named.iter().find(fits)).or(holder).copied().ok_or_else(|| match named.first() {
+        named.iter().find(fits).or(holder).copied().ok_or_else(|| match named.first() {
             Some(first) => method.other_parameters(*first),
             None => format!(
                 "C++ has no virtual method for `{}`; remove it, or give its C++ name with \

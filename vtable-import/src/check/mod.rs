@@ -26,7 +26,7 @@ use crate::{
 use clang::Entity;
 use declared::{Declared, File, Kind};
 use shapes::{Scope, Shape};
-use std::path::PathBuf;
+use std::{collections::HashMap, path::PathBuf};
 use vtable_abi::Target;
 
 pub struct Declarations(Vec<File>);
@@ -60,18 +60,21 @@ impl Declarations {
     pub fn check(&self, model: &Model<'_, '_>) -> Result<String> {
         let mut text =
             String::from("// Written by vtable-import. Include it in the file that it checks.\n");
-        let all: Vec<_> = (self.types().zip(&model.ast.roots))
+        let mut all: Vec<_> = (self.types().zip(&model.ast.roots))
             .filter_map(|((file, rust), root)| {
                 Some(Pair { file, rust, cpp: tag_of(type_of(*root))? })
             })
             .collect();
-        let mut problems = Vec::new();
+        // Bases first, so that an override can follow what it overrides.
+        all.sort_by_cached_key(|pair| model.ancestors(pair.cpp).len());
+        let (mut problems, mut paired) = (Vec::new(), HashMap::new());
         for &Pair { file, rust, cpp } in &all {
             let (path, scope) =
                 (rust.path(), Scope { file, owner: rust, target: model.ast.target });
             let mut check = Check {
                 model,
                 all: &all,
+                paired: &mut paired,
                 scope,
                 rust,
                 cpp,
@@ -81,7 +84,9 @@ impl Declarations {
             };
             check.run();
             problems.extend(check.problems.iter().map(|problem| format!("`{path}`: {problem}")));
-            text += &format!("\n{}", check.expected.render("vtable_rt::imported::expect"));
+            text += "\n#[allow(deprecated)]\n";
+            text.extend(rust.conditions.iter().map(|it| format!("#[cfg({it})]\n")));
+            text += &check.expected.render("vtable_rt::imported::expect");
         }
         match problems.is_empty() {
             true => Ok(text),
@@ -96,6 +101,8 @@ impl Declarations {
 struct Check<'a, 'tu> {
     model: &'a Model<'a, 'tu>,
     all: &'a [Pair<'a, 'tu>],
+    /// The Rust name of each virtual method that has been paired up.
+    paired: &'a mut HashMap<Entity<'tu>, String>,
     scope: Scope<'a>,
     rust: &'a Declared,
     cpp: Entity<'tu>,

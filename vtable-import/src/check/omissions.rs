@@ -9,8 +9,7 @@ use super::{
     shapes::{Scope, Shape},
 };
 use crate::ast::{
-    is_deleted, is_destructor, is_final, is_override, is_protected, objects_in,
-    source::does_nothing, type_of,
+    is_deleted, is_destructor, is_final, is_override, is_protected, objects_in, type_of,
 };
 use clang::Entity;
 use vtable_abi::Abi;
@@ -150,7 +149,7 @@ impl<'tu> Check<'_, 'tu> {
         };
         let has_work = match is_sealed {
             true => !ast.traits(self.cpp).trivial_destructor,
-            false => leaks() || own.is_some_and(|it| !(ast.is_inline(it) && does_nothing(it))),
+            false => leaks() || own.is_some_and(|it| !ast.is_inline_and_empty(it)),
         };
         let mark = if !is_sealed && self.model.inherits_virtual_destructor(self.cpp) {
             "#[overrides] "

@@ -7,7 +7,7 @@ use super::{
     function::{Function, Source},
 };
 use crate::{
-    ast::{is_accessible, is_protected, source::does_nothing},
+    ast::{is_accessible, is_protected},
     model::Form,
 };
 use clang::Entity;
@@ -39,7 +39,7 @@ impl<'tu> Writer<'_, 'tu> {
                 self.implicit_symbol(class, Special::Destructor { is_virtual })
                     .unwrap_or(Source::Table)
             }
-            Some(own) if rust_destroys_members && model.ast.is_inline(own) && does_nothing(own) => {
+            Some(own) if rust_destroys_members && model.ast.is_inline_and_empty(own) => {
                 Source::Rust(String::new())
             }
             Some(own) => self.linked(class, own),
