@@ -28,7 +28,8 @@ impl<'tu> Model<'_, 'tu> {
             let known = self.typed_privately.len();
             self.typed_privately.extend(self.ancestors(class).into_iter().chain([class]));
             if self.typed_privately.len() == known {
-                let reason = "the place of a base depends on an object that Rust has only as bytes";
+                let reason = "the place of a base would differ from clang's, as when Rust has an \
+                              empty object only as bytes";
                 self.set_form(class, Form::Opaque(reason.into()));
                 self.apply_obstacles();
             }
