@@ -8,7 +8,7 @@ use super::{
     slots::Patch,
     stack::{Layer, Stack, Tables},
 };
-use crate::{Class, modules::Modules};
+use crate::{Class, modules::Modules, tables::call::slot};
 use alloc::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -168,8 +168,17 @@ pub(super) fn instance<S: Shadows>(vptr: usize) -> Option<Arc<Instance<S>>> {
     Some(unsafe { Arc::from_raw(Arc::into_raw(erased).cast()) })
 }
 
-/// What the shadows under `kind` leave in a slot. `None` if the vptr has no such layer.
+/// What the shadows under `kind` leave in a slot, or what it holds if the vptr has no such layer.
+///
+/// # Safety
+/// `vptr` must belong to a live object, and its table must have that slot.
 #[inline]
-pub(super) fn below(vptr: usize, kind: TypeId, index: usize) -> Option<usize> {
-    read().stacks.get(&vptr)?.below(kind, index)
+pub(super) unsafe fn below(vptr: *const u8, kind: TypeId, index: usize) -> *const () {
+    // Held while the slot is read, or that might be of a `kind` attached since, which would run twice.
+    let registry = read();
+    match registry.stacks.get(&vptr.addr()).and_then(|stack| stack.below(kind, index)) {
+        Some(function) => ptr::with_exposed_provenance(function),
+        // SAFETY: the caller's promise.
+        None => unsafe { slot(vptr, index) },
+    }
 }

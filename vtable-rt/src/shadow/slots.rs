@@ -114,11 +114,8 @@ pub unsafe fn enter<S: Shadows, const SITE: usize>(
 /// `this` must be that site's subobject of a live object.
 pub unsafe fn below<S: Shadows, const SITE: usize>(this: *const u8) -> *const () {
     let index = const { S::SITES[SITE].number() }.get();
-    match registry::below(this.addr(), TypeId::of::<S>(), index) {
-        Some(function) => ptr::with_exposed_provenance(function),
-        // SAFETY: the class declares the slot.
-        None => unsafe { slot(this, index) },
-    }
+    // SAFETY: the class declares the slot.
+    unsafe { registry::below(this, TypeId::of::<S>(), index) }
 }
 
 /// Removes every shadow of the object, and returns its own destructor.
