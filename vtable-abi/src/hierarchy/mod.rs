@@ -195,6 +195,11 @@ impl Hierarchy {
         &self.entries[class].construction_order
     }
 
+    /// How many virtual bases of `class` are constructed before its virtual base `base`.
+    pub fn construction_rank(&self, class: ClassId, base: ClassId) -> usize {
+        self.construction_order(class).iter().take_while(|&&earlier| earlier != base).count()
+    }
+
     /// How many subobjects the class has outside its virtual bases, itself included.
     pub fn nonvirtual_count(&self, class: ClassId) -> usize {
         self.entries[class].nonvirtual_count

@@ -65,10 +65,8 @@ pub(super) fn build(request: Request<'_>) -> Rtti {
     };
     let group_records = request.groups.iter().map(of_group).collect();
 
-    records.extend(request.hierarchy_records(&object, 0, &|_| true));
-    let is_unique = |at: usize| !object.is_virtual(at) && occurrences[object[at].class] == 1;
-    for root in narrowed {
-        records.extend(request.hierarchy_records(&object, root, &is_unique));
+    for top in [0].into_iter().chain(narrowed) {
+        records.extend(request.hierarchy_records(&object, &occurrences, top));
     }
 
     // `type_info::name` caches its result in the second word.
@@ -105,18 +103,20 @@ fn list_bases(
 }
 
 impl Request<'_> {
-    /// The records that describe `top`, the class or a virtual base, with its wanted bases.
+    /// The records that describe `top`: the class with all its bases, or a virtual base with the
+    /// non-virtual ones that occur once in the class.
     fn hierarchy_records(
         &self,
         object: &Object<'_>,
+        occurrences: &[usize],
         top: usize,
-        is_wanted: &dyn Fn(usize) -> bool,
     ) -> Vec<Record> {
         let Request { hierarchy, tables, .. } = self;
-        let (own, occurrences) =
-            (|suffix: &str| self.hierarchy_label(top, suffix), object.occurrences());
+        let own = |suffix: &str| self.hierarchy_label(top, suffix);
+        let is_wanted =
+            |at: usize| top == 0 || (!object.is_virtual(at) && occurrences[object[at].class] == 1);
         let mut list = Vec::new();
-        list_bases(object, top, is_wanted, &mut list);
+        list_bases(object, top, &is_wanted, &mut list);
         let is_multiple = object.iter().any(|subobject| hierarchy[subobject.class].bases.len() > 1);
         let attributes = usize::from(is_multiple) * MULTIPLE_INHERITANCE
             + usize::from(is_multiple && !tables.virtual_bases.is_empty()) * VIRTUAL_INHERITANCE

@@ -72,11 +72,11 @@ fn add_tables(builder: &mut Builder<'_>) {
 
     // A table in a virtual base can come through several bases.
     let mut origins: BTreeMap<(usize, usize), Vec<Origin>> = BTreeMap::new();
-    let order = builder.hierarchy.construction_order(builder.class);
     for (at, origin) in builder.object.bases(0).flat_map(|base| builder.origins_in(base)) {
         let root = builder.object[at].root;
-        let earlier = order.iter().take_while(|&&class| class != builder.object[root].class);
-        let rank = if root == 0 { 0 } else { 1 + earlier.count() };
+        let earlier =
+            builder.hierarchy.construction_rank(builder.class, builder.object[root].class);
+        let rank = if root == 0 { 0 } else { 1 + earlier };
         origins.entry((rank, if Some(at) == primary { 0 } else { at })).or_default().push(origin);
     }
     if primary.is_none()
@@ -106,14 +106,14 @@ fn merge_covariant_slots(builder: &mut Builder<'_>, origin: Origin) {
         return;
     }
     // A repeated base adds the same slot on each path.
-    let identity = |slot: &Slot| (slot.declared.class, slot.declared.method);
     let (table, mut theirs) = (builder.result.tables.len() - 1, builder.inherited_slots(origin));
     theirs.retain(is_covariant);
     let slots = &mut builder.result.tables[table].slots;
     let ours = slots.iter().enumerate().filter(|(_, slot)| is_covariant(slot));
-    let mut only_ours: BTreeMap<_, _> = ours.map(|(index, slot)| (identity(slot), index)).collect();
+    let mut only_ours: BTreeMap<_, _> =
+        ours.map(|(index, slot)| (slot.identity(), index)).collect();
     let earlier = slots.len();
-    let new = theirs.into_iter().filter(|slot| only_ours.remove(&identity(slot)).is_none());
+    let new = theirs.into_iter().filter(|slot| only_ours.remove(&slot.identity()).is_none());
     slots.extend(new.map(|slot| Slot { is_inherited: false, ..slot }));
     for ours in only_ours.into_values() {
         let pair = |slot| (Position { table, slot: ours }, Position { table, slot });

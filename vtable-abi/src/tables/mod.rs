@@ -71,6 +71,13 @@ pub struct Slot {
     pub is_inherited: bool,
 }
 
+impl Slot {
+    /// The class and method that it is for, which are the same in each occurrence of that class.
+    pub fn identity(&self) -> (ClassId, usize) {
+        (self.declared.class, self.declared.method)
+    }
+}
+
 /// The way from a table's subobject to that of an overrider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Thunk {

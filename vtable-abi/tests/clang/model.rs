@@ -91,10 +91,10 @@ impl<'a> Model<'a> {
         let base = |base| Base { record: self.layouts[base], instance: instance(base), offset: 0 };
         let nonvirtual = class.bases.iter().filter(|it| !it.is_virtual);
         let bases = Vec::from_iter(nonvirtual.map(|it| base(it.class))).leak();
-        let (tables, order) = (&self.tables[id], self.hierarchy.construction_order(id));
+        let tables = &self.tables[id];
         let virtual_base = |it: &tables::VirtualBase| VirtualBase {
             base: base(it.class),
-            rank: order.iter().position(|&class| class == it.class).unwrap(),
+            rank: self.hierarchy.construction_rank(id, it.class),
             entry: it.entry,
             position: class.bases.iter().position(|base| base.is_virtual && base.class == it.class),
             shares: it.shares,

@@ -108,12 +108,11 @@ impl<'a, 'tu> Rehearsal<'a, 'tu> {
         let fields = Vec::from_iter(parts.iter().map(|it| self.field(class, it))).leak();
         let direct = self.hierarchy[id].bases.clone().into_iter().filter(|it| !it.is_virtual);
         let bases = Vec::from_iter(direct.map(|it| self.base(it.class))).leak();
-        let (shared, order) =
-            (self.tables[id].virtual_bases.clone(), self.hierarchy.construction_order(id).to_vec());
+        let shared = self.tables[id].virtual_bases.clone();
         let virtual_base = |it: tables::VirtualBase| VirtualBase {
             base: self.base(it.class),
             position: None,
-            rank: order.iter().take_while(|earlier| **earlier != it.class).count(),
+            rank: self.hierarchy.construction_rank(id, it.class),
             entry: it.entry,
             shares: it.shares,
             has_vtordisp: it.has_vtordisp,

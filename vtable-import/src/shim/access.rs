@@ -2,13 +2,13 @@
 
 use crate::{
     ast::{
-        has_child, is_accessible, is_protected, is_record,
+        is_accessible, is_final, is_protected, is_record,
         names::{mentioned, spelled},
         type_of,
     },
     model::Model,
 };
-use clang::{Entity, EntityKind};
+use clang::Entity;
 use std::{cmp::Reverse, collections::BTreeSet};
 
 /// An explicit instantiation may name any type, and hands it on as the result of a friend.
@@ -84,7 +84,7 @@ pub fn obstacle<'tu>(
 ) -> Option<String> {
     let is_inherited = |tag: Entity<'tu>| {
         let owner = tag.get_semantic_parent();
-        !has_child(class, EntityKind::FinalAttr)
+        !is_final(class)
             && owner.is_some_and(|it| it == class || model.ancestors(class).contains(&it))
     };
     let is_closed =

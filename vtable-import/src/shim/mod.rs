@@ -7,7 +7,7 @@ mod access;
 
 use crate::{
     ast::{
-        has_child, is_protected,
+        is_final, is_protected,
         names::{elaborated, spelled},
         type_of,
     },
@@ -216,7 +216,7 @@ fn relative(header: &Path, folder: &Path) -> Option<PathBuf> {
 
 /// Whether a subclass calls another constructor and destructor than a complete object does.
 fn has_base_variants<'tu>(model: &Model<'_, 'tu>, class: Entity<'tu>) -> bool {
-    model[class].has_virtual_bases && !has_child(class, EntityKind::FinalAttr)
+    model[class].has_virtual_bases && !is_final(class)
 }
 
 /// Parameters of these types, each after a comma, and the arguments that pass them on.

@@ -78,11 +78,12 @@ impl Ancestry {
         Rc::make_mut(&mut self.classes[class].0).flags.is_broken = true;
     }
 
-    /// The length of the longest chain of bases, the class included.
+    /// Whether it has a C++ name.
     pub fn is_named(&self, class: ClassId) -> bool {
         self.hierarchy[class].name.private.is_none()
     }
 
+    /// The length of the longest chain of bases, the class included.
     pub fn depth(&self, class: ClassId) -> usize {
         self.classes[class].1
     }

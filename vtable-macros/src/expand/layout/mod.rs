@@ -175,7 +175,6 @@ fn virtual_bases(
     describe: &dyn Fn(&(Member, ClassId)) -> TokenStream,
 ) -> Vec<TokenStream> {
     let (runtime, hierarchy) = (&model.runtime, &model.ancestry.hierarchy);
-    let order = hierarchy.construction_order(model.id);
     let inherited = |class: ClassId| {
         model.bases.iter().find_map(|base| {
             let index = hierarchy.virtual_bases(base.1).iter().position(|&it| it == class)?;
@@ -185,7 +184,8 @@ fn virtual_bases(
     };
     let virtual_base = |it: &VirtualBase| {
         let VirtualBase { class, entry, shares, has_vtordisp, .. } = *it;
-        let (position, rank) = (model.position_of(it), order.iter().position(|&it| it == class));
+        let (position, rank) =
+            (model.position_of(it), hierarchy.construction_rank(model.id, class));
         let base =
             position.map(|position| describe(&model.bases[position])).or_else(|| inherited(class));
         let [position, shares] = [position, shares].map(option);

@@ -8,7 +8,7 @@ use crate::{
 };
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 use syn::{Lifetime, Type};
 use vtable_abi::{
     Abi, ClassId,
@@ -230,20 +230,18 @@ fn conflict_checks(model: &Model) -> impl Iterator<Item = TokenStream> {
 /// Refuses a class that C++ knows if clang-cl would give an override of it another slot. Its table
 /// then fails to extend that of a base, so there is nothing right to match.
 fn lost_slot_checks(model: &Model) -> Vec<TokenStream> {
-    let (object, mut checks) = (model.object(), Vec::new());
     if model.target.abi != Abi::Microsoft || !model.ancestry.is_named(model.id) {
-        return checks;
+        return Vec::new();
     }
+    let (object, mut checks) = (model.object(), Vec::new());
+    let reported = LazyCell::new(|| reported_by_bases(model));
     for (table, content) in model.tables().tables.iter().enumerate() {
         let is_own =
             |it: &&Position| it.table == table && content.slots[it.slot].declared.subobject == 0;
         let own: Vec<_> =
             model.words.extras.iter().filter(is_own).map(|&it| exists(model, it)).collect();
         let mut lost = if own.is_empty() { Vec::new() } else { lost_slots(&object, content) };
-        if !lost.is_empty() {
-            let reported = reported_by_bases(model);
-            lost.retain(|it| !reported.contains(&identity(&content.slots[it.slot])));
-        }
+        lost.retain(|it| !reported.contains(&content.slots[it.slot].identity()));
         let asserts = lost.iter().map(|LostSlot { slot, is_lost_alone, reversed_by }| {
             let at = |&slot: &usize| Position { table, slot };
             let method = declarer(model, at(slot));
@@ -254,10 +252,6 @@ fn lost_slot_checks(model: &Model) -> Vec<TokenStream> {
         checks.extend(lost.first().map(|_| quote!(if #(#own)||* { #(#asserts)* })));
     }
     checks
-}
-
-fn identity(slot: &Slot) -> (ClassId, usize) {
-    (slot.declared.class, slot.declared.method)
 }
 
 /// The slots whose loss a base has refused, if they exist at all.
@@ -272,7 +266,7 @@ fn reported_by_bases(model: &Model) -> BTreeSet<(ClassId, usize)> {
             let slots = lost.iter().map(|it| &table.slots[it.slot]);
             let overridden =
                 slots.filter(|slot| own().any(|it| it.merges_with == slot.merges_with));
-            reported.extend(overridden.map(identity));
+            reported.extend(overridden.map(Slot::identity));
         }
     }
     reported
